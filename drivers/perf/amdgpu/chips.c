@@ -1,0 +1,354 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Counter registers and blocks of each chip. Offsets are those of amdgpu's
+ * register headers; control values are those that AMD's aqlprofile writes, or
+ * Mesa on gfx8.
+ */
+#include "chips.h"
+
+#define SQG_PERFCOUNTER_CTRL	0xd9d8
+#define SQG_PERFCOUNTER_CTRL2	0xd9da
+#define SQ_PERFCOUNTER_CTRL	0xd9e0
+#define SQ_PERFCOUNTER_MASK	0xd9e1
+#define SQ_PERFCOUNTER_CTRL2	0xd9e2
+
+#ifdef __KERNEL__
+#include <linux/kernel.h>
+#else
+#include <util/util.h>
+#endif
+
+/* clang-format off */
+
+/* Select, low half, high half. SPI has its halves the other way round. */
+static const struct amdgpu_perf_slot gfx8_grbm[] = {
+	{ 0xd840, 0xd040, 0xd041 },
+	{ 0xd841, 0xd043, 0xd044 },
+};
+
+static const struct amdgpu_perf_slot gfx8_cpc[] = {
+	{ 0xd809, 0xd006, 0xd007 },
+	{ 0xd803, 0xd004, 0xd005 },
+};
+
+static const struct amdgpu_perf_slot gfx8_cpf[] = {
+	{ 0xd807, 0xd00a, 0xd00b },
+	{ 0xd805, 0xd008, 0xd009 },
+};
+
+static const struct amdgpu_perf_slot gfx8_spi[] = {
+	{ 0xd980, 0xd181, 0xd180 },
+	{ 0xd981, 0xd183, 0xd182 },
+	{ 0xd982, 0xd185, 0xd184 },
+	{ 0xd983, 0xd187, 0xd186 },
+	{ 0xd988, 0xd189, 0xd188 },
+	{ 0xd989, 0xd18b, 0xd18a },
+};
+
+static const struct amdgpu_perf_slot gfx8_sq[] = {
+	{ 0xd9c0, 0xd1c0, 0xd1c1 },
+	{ 0xd9c1, 0xd1c2, 0xd1c3 },
+	{ 0xd9c2, 0xd1c4, 0xd1c5 },
+	{ 0xd9c3, 0xd1c6, 0xd1c7 },
+	{ 0xd9c4, 0xd1c8, 0xd1c9 },
+	{ 0xd9c5, 0xd1ca, 0xd1cb },
+	{ 0xd9c6, 0xd1cc, 0xd1cd },
+	{ 0xd9c7, 0xd1ce, 0xd1cf },
+};
+
+static const struct amdgpu_perf_slot gfx8_ta[] = {
+	{ 0xdac0, 0xd2c0, 0xd2c1 },
+	{ 0xdac2, 0xd2c2, 0xd2c3 },
+};
+
+static const struct amdgpu_perf_slot gfx8_td[] = {
+	{ 0xdb00, 0xd300, 0xd301 },
+	{ 0xdb02, 0xd302, 0xd303 },
+};
+
+static const struct amdgpu_perf_slot gfx8_tcp[] = {
+	{ 0xdb40, 0xd340, 0xd341 },
+	{ 0xdb42, 0xd342, 0xd343 },
+	{ 0xdb44, 0xd344, 0xd345 },
+	{ 0xdb45, 0xd346, 0xd347 },
+};
+
+static const struct amdgpu_perf_slot gfx8_tcc[] = {
+	{ 0xdb80, 0xd380, 0xd381 },
+	{ 0xdb82, 0xd382, 0xd383 },
+	{ 0xdb84, 0xd384, 0xd385 },
+	{ 0xdb85, 0xd386, 0xd387 },
+};
+
+static const struct amdgpu_perf_slot gfx8_tca[] = {
+	{ 0xdb90, 0xd390, 0xd391 },
+	{ 0xdb92, 0xd392, 0xd393 },
+	{ 0xdb94, 0xd394, 0xd395 },
+	{ 0xdb95, 0xd396, 0xd397 },
+};
+
+static const struct amdgpu_perf_slot gfx10_gl1a[] = {
+	{ 0xddc0, 0xd5c0, 0xd5c1 },
+	{ 0xddc2, 0xd5c2, 0xd5c3 },
+	{ 0xddc3, 0xd5c4, 0xd5c5 },
+	{ 0xddc4, 0xd5c6, 0xd5c7 },
+};
+
+static const struct amdgpu_perf_slot gfx10_gl1c[] = {
+	{ 0xdba0, 0xd3a0, 0xd3a1 },
+	{ 0xdba2, 0xd3a2, 0xd3a3 },
+	{ 0xdba3, 0xd3a4, 0xd3a5 },
+	{ 0xdba4, 0xd3a6, 0xd3a7 },
+};
+
+static const struct amdgpu_perf_slot gfx11_sq[] = {
+	{ 0xd9c0, 0xd1c0, 0 },
+	{ 0xd9c2, 0xd1c2, 0 },
+	{ 0xd9c4, 0xd1c4, 0 },
+	{ 0xd9c6, 0xd1c6, 0 },
+	{ 0xd9c8, 0xd1c8, 0 },
+	{ 0xd9ca, 0xd1ca, 0 },
+	{ 0xd9cc, 0xd1cc, 0 },
+	{ 0xd9ce, 0xd1ce, 0 },
+};
+
+static const struct amdgpu_perf_slot gfx11_sqg[] = {
+	{ 0xd9d0, 0xd1e4, 0xd1e5 },
+	{ 0xd9d1, 0xd1e6, 0xd1e7 },
+	{ 0xd9d2, 0xd1e8, 0xd1e9 },
+	{ 0xd9d3, 0xd1ea, 0xd1eb },
+	{ 0xd9d4, 0xd1ec, 0xd1ed },
+	{ 0xd9d5, 0xd1ee, 0xd1ef },
+	{ 0xd9d6, 0xd1f0, 0xd1f1 },
+	{ 0xd9d7, 0xd1f2, 0xd1f3 },
+};
+
+static const struct amdgpu_perf_slot gfx12_spi[] = {
+	{ 0xd980, 0xd181, 0xd180 },
+	{ 0xd981, 0xd183, 0xd182 },
+	{ 0xd982, 0xd185, 0xd184 },
+	{ 0xd983, 0xd187, 0xd186 },
+	{ 0xd984, 0xd189, 0xd188 },
+	{ 0xd985, 0xd18b, 0xd18a },
+};
+
+static const struct amdgpu_perf_slot gfx12_gl1a[] = {
+	{ 0xddc0, 0xd5c0, 0xd5c1 },
+	{ 0xddc2, 0xd5c2, 0xd5c3 },
+	{ 0xddc4, 0xd5c4, 0xd5c5 },
+	{ 0xddc6, 0xd5c6, 0xd5c7 },
+};
+
+static const struct amdgpu_perf_slot gfx12_gl1c[] = {
+	{ 0xdba0, 0xd3a0, 0xd3a1 },
+	{ 0xdba2, 0xd3a2, 0xd3a3 },
+	{ 0xdba4, 0xd3a4, 0xd3a5 },
+	{ 0xdba6, 0xd3a6, 0xd3a7 },
+};
+
+static const struct amdgpu_perf_slot gfx12_gl2a[] = {
+	{ 0xdb90, 0xd390, 0xd391 },
+	{ 0xdb92, 0xd392, 0xd393 },
+	{ 0xdb94, 0xd394, 0xd395 },
+	{ 0xdb96, 0xd396, 0xd397 },
+};
+
+static const struct amdgpu_perf_slot gfx12_gl2c[] = {
+	{ 0xdb80, 0xd380, 0xd381 },
+	{ 0xdb82, 0xd382, 0xd383 },
+	{ 0xdb84, 0xd384, 0xd385 },
+	{ 0xdb86, 0xd386, 0xd387 },
+};
+
+#define BLOCK(label, registers, max) \
+	.name = (label), .slots = (registers), .nr_slots = ARRAY_SIZE(registers), .max_event = (max)
+
+#define PER_XCC(n)	.scope = AMDGPU_PERF_PER_XCC, .instances = (n)
+#define L2(n)		PER_XCC(n), .unit = AMDGPU_PERF_UNIT_L2
+#define PER_SE		.scope = AMDGPU_PERF_PER_SE, .instances = 1
+#define PER_SA(n)	.scope = AMDGPU_PERF_PER_SA, .instances = (n)
+#define PER_CU		.scope = AMDGPU_PERF_PER_SE, .unit = AMDGPU_PERF_UNIT_CU
+#define PER_WGP		.scope = AMDGPU_PERF_PER_SA, .unit = AMDGPU_PERF_UNIT_WGP
+#define PER_WGP_CU	.scope = AMDGPU_PERF_PER_SA, .unit = AMDGPU_PERF_UNIT_WGP_CU
+
+/* The cache and texture blocks count only the shader stages that SQ enables. */
+#define STAGES(mask)	.setup[0] = { SQ_PERFCOUNTER_CTRL, (mask) }
+#define ALL_CUS		.setup[1] = { SQ_PERFCOUNTER_MASK, 0xffffffff }
+#define ALL_VMIDS(reg)	.setup[1] = { (reg), 0x1ffff }
+
+#define GFX8_STAGES	STAGES(0x7f)
+#define GFX9_STAGES	STAGES(0xffff007f)
+#define GFX11_STAGES	STAGES(0x55), ALL_VMIDS(SQ_PERFCOUNTER_CTRL2)
+
+#define GFX8_SQ		.select_or = 0x0f0ff000, STAGES(0x7f), ALL_CUS
+#define GFX9_SQ		.select_or = 0x0f0ff000, STAGES(0xffff0057), ALL_CUS
+#define GFX10_SQ	.select_or = 0x0000f000, STAGES(0x57)
+#define GFX11_SQ	GFX11_STAGES
+#define GFX11_SQG	.setup[0] = { SQG_PERFCOUNTER_CTRL, 0x55 }, ALL_VMIDS(SQG_PERFCOUNTER_CTRL2)
+
+static const struct amdgpu_perf_block gfx803_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 33), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 23), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 18), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 196), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 272), PER_SE, GFX8_SQ, .accumulator = 1 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX8_STAGES },
+	{ BLOCK("TD", gfx8_td, 54), PER_CU, GFX8_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 179), PER_CU, GFX8_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 191), L2(0), GFX8_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 34), PER_XCC(2), GFX8_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx900_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 195), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 363), PER_SE, GFX9_SQ, .accumulator = 1 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 166), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 255), L2(16), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 34), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx906_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 195), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 363), PER_SE, GFX9_SQ, .accumulator = 1 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 166), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 268), L2(16), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 34), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx908_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 195), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 327), PER_SE, GFX9_SQ, .accumulator = 158 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 87), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 319), L2(32), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 58), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx90a_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 195), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 327), PER_SE, GFX9_SQ, .accumulator = 185 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 87), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 295), L2(32), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 58), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx942_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 195), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 373), PER_SE, GFX9_SQ, .accumulator = 184 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 84), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 199), L2(16), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 34), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx950_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 71), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 31), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 225), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 373), PER_SE, GFX9_SQ, .accumulator = 200 },
+	{ BLOCK("TA", gfx8_ta, 118), PER_CU, GFX9_STAGES },
+	{ BLOCK("TD", gfx8_td, 56), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 85), PER_CU, GFX9_STAGES },
+	{ BLOCK("TCC", gfx8_tcc, 199), L2(16), GFX9_STAGES },
+	{ BLOCK("TCA", gfx8_tca, 34), PER_XCC(2), GFX9_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx1030_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 40), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 34), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 32), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 342), PER_SE },
+	{ BLOCK("SQ", gfx8_sq, 418), PER_SE, GFX10_SQ, .accumulator = 1 },
+	{ BLOCK("TA", gfx8_ta, 235), PER_WGP_CU, GFX8_STAGES },
+	{ BLOCK("TD", gfx8_td, 60), PER_WGP_CU, GFX8_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 76), PER_WGP_CU, GFX8_STAGES },
+	{ BLOCK("GL1A", gfx10_gl1a, 24), PER_SA(1), GFX8_STAGES },
+	{ BLOCK("GL1C", gfx10_gl1c, 83), PER_SA(4), GFX8_STAGES },
+	{ BLOCK("GL2A", gfx8_tca, 91), PER_XCC(4), GFX8_STAGES },
+	{ BLOCK("GL2C", gfx8_tcc, 254), L2(16), GFX8_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx1100_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 37), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 55), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 43), PER_XCC(1) },
+	{ BLOCK("SPI", gfx8_spi, 283), PER_SE },
+	{ BLOCK("SQ", gfx11_sq, 473), PER_WGP, GFX11_SQ, .accumulator = 1 },
+	{ BLOCK("SQG", gfx11_sqg, 33), PER_SE, GFX11_SQG },
+	{ BLOCK("TA", gfx8_ta, 235), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("TD", gfx8_td, 192), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 61), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("GL1A", gfx10_gl1a, 24), PER_SA(1), GFX11_STAGES },
+	{ BLOCK("GL1C", gfx10_gl1c, 84), PER_SA(4), GFX11_STAGES },
+	{ BLOCK("GL2A", gfx8_tca, 108), PER_XCC(4), GFX11_STAGES },
+	{ BLOCK("GL2C", gfx8_tcc, 259), L2(24), GFX11_STAGES },
+};
+
+static const struct amdgpu_perf_block gfx1201_blocks[] = {
+	{ BLOCK("GRBM", gfx8_grbm, 51), PER_XCC(1) },
+	{ BLOCK("CPC", gfx8_cpc, 55), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 4), PER_XCC(1) },
+	{ BLOCK("SPI", gfx12_spi, 318), PER_SE },
+	{ BLOCK("SQ", gfx11_sq, 473), PER_WGP, GFX11_SQ, .accumulator = 1 },
+	{ BLOCK("SQG", gfx11_sqg, 45), PER_SE, GFX11_SQG },
+	{ BLOCK("TA", gfx8_ta, 254), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("TD", gfx8_td, 271), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("TCP", gfx8_tcp, 99), PER_WGP_CU, GFX11_STAGES },
+	{ BLOCK("GL1A", gfx12_gl1a, 21), PER_SA(1), GFX11_STAGES },
+	{ BLOCK("GL1C", gfx12_gl1c, 121), PER_SA(4), GFX11_STAGES },
+	{ BLOCK("GL2A", gfx12_gl2a, 114), PER_XCC(4), GFX11_STAGES },
+	{ BLOCK("GL2C", gfx12_gl2c, 249), L2(32), GFX11_STAGES },
+};
+
+#define CHIP(id, sold_as) \
+	.name = #id, .products = (sold_as), .blocks = id##_blocks, \
+	.nr_blocks = ARRAY_SIZE(id##_blocks)
+#define SIZE(x, se, sa, cu, l2) \
+	.xccs = (x), .ses = (se), .sas = (sa), .cus = (cu), .l2_channels = (l2)
+
+#define GFX8_CONTROL	.clock_reg = 0xdcbf, .stop = 0x402
+#define GFX9_CONTROL	.clock_reg = 0xdcbf, .stop = 2
+/* Stopping with an SQ event selected can kill those counters until reboot: reset instead. */
+#define GFX10_CONTROL	.clock_reg = 0xdce4, .stop = 0
+#define GFX11_CONTROL	.stop = 2
+#define GFX12_CONTROL	.stop = 0x402
+
+const struct amdgpu_perf_chip amdgpu_perf_chips[] = {
+	{ CHIP(gfx803, "Fiji, Polaris"), SIZE(1, 4, 1, 16, 16), GFX8_CONTROL },
+	{ CHIP(gfx900, "MI25, Vega 56 and 64"), SIZE(1, 4, 1, 16, 16), GFX9_CONTROL },
+	{ CHIP(gfx906, "MI50, MI60, Radeon VII"), SIZE(1, 4, 1, 16, 16), GFX9_CONTROL },
+	{ CHIP(gfx908, "MI100"), SIZE(1, 8, 1, 16, 32), GFX9_CONTROL },
+	{ CHIP(gfx90a, "MI200"), SIZE(1, 8, 1, 14, 32), GFX9_CONTROL },
+	{ CHIP(gfx942, "MI300"), SIZE(8, 4, 1, 10, 16), GFX9_CONTROL },
+	{ CHIP(gfx950, "MI350"), SIZE(8, 4, 1, 9, 16), GFX9_CONTROL },
+	{ CHIP(gfx1030, "Radeon RX 6800 and 6900"), SIZE(1, 4, 2, 10, 16), GFX10_CONTROL },
+	{ CHIP(gfx1100, "Radeon RX 7900"), SIZE(1, 6, 2, 8, 24), GFX11_CONTROL },
+	{ CHIP(gfx1201, "Radeon RX 9070"), SIZE(1, 4, 2, 8, 32), GFX12_CONTROL },
+	{ }
+};
+
+/* clang-format on */

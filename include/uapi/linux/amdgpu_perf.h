@@ -1,0 +1,184 @@
+/* SPDX-License-Identifier: ((GPL-2.0-only WITH Linux-syscall-note) OR MIT) */
+/*
+ * The two interfaces of amdgpu_perf: the encoding of its perf events, and the
+ * bridge to the daemon that reaches the GPU's registers.
+ */
+#ifndef _UAPI_LINUX_AMDGPU_PERF_H
+#define _UAPI_LINUX_AMDGPU_PERF_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+#define AMDGPU_PERF_MAX_XCCS		8
+#define AMDGPU_PERF_MAX_SES		8
+#define AMDGPU_PERF_MAX_SAS		2
+#define AMDGPU_PERF_MAX_INSTANCES	32
+
+/* perf_event_attr.config. Each PMU's format directory has the same names. */
+#define AMDGPU_PERF_CONFIG_EVENT	0xffffULL
+/* Integrate a level event. This takes two hardware counters. */
+#define AMDGPU_PERF_CONFIG_ACCUM	(1ULL << 16)
+/* Enabling and disabling return at once; the client reads the sync file. */
+#define AMDGPU_PERF_CONFIG_NOWAIT	(1ULL << 17)
+/* Between two reads, add the largest or smallest instance, not their sum. */
+#define AMDGPU_PERF_CONFIG_MAX		(1ULL << 18)
+#define AMDGPU_PERF_CONFIG_MIN		(1ULL << 19)
+/* Use no counter: each read adds the number of selected live instances. */
+#define AMDGPU_PERF_CONFIG_POPULATION	(1ULL << 20)
+
+/*
+ * config1 has a bit for each instance of a bank; config2 has one for each
+ * shader engine, shader array and XCC. An empty mask selects all.
+ */
+#define AMDGPU_PERF_CONFIG2_SE_SHIFT	0
+#define AMDGPU_PERF_CONFIG2_SA_SHIFT	16
+#define AMDGPU_PERF_CONFIG2_XCC_SHIFT	32
+
+/*
+ * The bridge. The daemon opens it once for each GPU and binds the file with
+ * AMDGPU_PERF_IOC_ANNOUNCE. From then on it read()s one whole request, carries
+ * it out, and write()s one whole reply. The file supports poll(). Closing it
+ * says that the GPU is gone.
+ */
+#define AMDGPU_PERF_BRIDGE_NAME		"amdgpu-perf"
+#define AMDGPU_PERF_BRIDGE_VERSION	1
+
+/**
+ * struct amdgpu_perf_topology - the units of one PCI device, in any partition mode
+ * @xccs: copies of the graphics core
+ * @ses: shader engines of an XCC, fused-off ones included
+ * @sas: shader arrays of a shader engine
+ * @cus: compute units of a shader array, fused-off ones included
+ * @l2_channels: as amdgpu reports it; used only where parts of one chip differ
+ * @l2_disabled: mask of the fused-off L2 channels
+ * @xcc_unknown: mask of the XCCs whose @cu_mask could not be found out
+ * @reserved: zero
+ * @cu_mask: the live compute units, by physical position
+ */
+struct amdgpu_perf_topology {
+	__u32 xccs;
+	__u32 ses;
+	__u32 sas;
+	__u32 cus;
+	__u32 l2_channels;
+	__u32 l2_disabled;
+	__u32 xcc_unknown;
+	__u32 reserved;
+	__u32 cu_mask[AMDGPU_PERF_MAX_XCCS][AMDGPU_PERF_MAX_SES][AMDGPU_PERF_MAX_SAS];
+};
+
+/**
+ * struct amdgpu_perf_announce - argument of AMDGPU_PERF_IOC_ANNOUNCE
+ * @version: AMDGPU_PERF_BRIDGE_VERSION
+ * @pci_domain: PCI domain
+ * @pci_bdf: PCI bus << 8 | device << 3 | function
+ * @number: set by the module: the N of amdgpu_<block>_<N>
+ * @chip: LLVM's name for the chip, such as "gfx90a", padded with zeroes
+ * @topology: its units
+ *
+ * Fails with ENODEV for a chip that the module has no tables for, EBUSY if
+ * another file serves the GPU, and EPROTO for another @version.
+ */
+struct amdgpu_perf_announce {
+	__u32 version;
+	__u32 pci_domain;
+	__u32 pci_bdf;
+	__u32 number;
+	char chip[16];
+	struct amdgpu_perf_topology topology;
+};
+
+#define AMDGPU_PERF_IOC_ANNOUNCE	_IOWR(0xa9, 0x40, struct amdgpu_perf_announce)
+
+enum amdgpu_perf_op_type {
+	AMDGPU_PERF_OP_WRITE,
+	/* Yields one word. */
+	AMDGPU_PERF_OP_READ,
+	/* Yields two words: reg, then reg + 1. */
+	AMDGPU_PERF_OP_READ64,
+	/* Yields two words, low first: when it ran, in ns of CLOCK_MONOTONIC. */
+	AMDGPU_PERF_OP_TIME,
+	/* CS_PARTIAL_FLUSH on a route that has a queue; otherwise nothing. */
+	AMDGPU_PERF_OP_DRAIN,
+};
+
+#define AMDGPU_PERF_BROADCAST		0xff
+
+/**
+ * struct amdgpu_perf_op - one register operation
+ * @type: an enum amdgpu_perf_op_type
+ * @xcc: the XCC; AMDGPU_PERF_BROADCAST, for all, only where nothing is yielded
+ * @se: shader engine for GRBM_GFX_INDEX, or AMDGPU_PERF_BROADCAST
+ * @sa: shader array, likewise
+ * @instance: instance, likewise
+ * @reserved: zero
+ * @reg: dword offset as PM4 has it: absolute, but local to the XCC
+ * @value: what to write
+ *
+ * The operations of one XCC run in order. The route sets GRBM_GFX_INDEX when
+ * the bank changes, and leaves it at broadcast.
+ */
+struct amdgpu_perf_op {
+	__u8 type;
+	__u8 xcc;
+	__u8 se;
+	__u8 sa;
+	__u8 instance;
+	__u8 reserved;
+	__u16 reg;
+	__u32 value;
+};
+
+#define AMDGPU_PERF_MAX_OPS		8192
+
+/*
+ * Before it runs a request, the daemon makes the GPU ready to count: a queue,
+ * a stable power state, no GFXOFF. It undoes that after a request without HOLD.
+ */
+#define AMDGPU_PERF_REQUEST_HOLD	(1 << 0)
+/* A gated event is open: keep the census and, if in use, the ioctl gate. */
+#define AMDGPU_PERF_REQUEST_GATE	(1 << 1)
+
+struct amdgpu_perf_request {
+	__u64 sequence;
+	__u32 flags;
+	__u32 nr_ops;
+	struct amdgpu_perf_op ops[];
+};
+
+/**
+ * struct amdgpu_perf_census - running totals of time, by whose queues were on the GPU
+ * @open_ns: only processes whose queues are open for counting
+ * @closed_ns: only processes with a closed queue, or that may have had one
+ * @mixed_ns: both kinds
+ *
+ * They never decrease while the bridge file is open. A process that came and
+ * went between two replies adds at least 1 to one of them.
+ */
+struct amdgpu_perf_census {
+	__u64 open_ns;
+	__u64 closed_ns;
+	__u64 mixed_ns;
+};
+
+/* No process but the daemon has this GPU open through KFD, so no profiler has. */
+#define AMDGPU_PERF_REPLY_ALONE		(1 << 0)
+
+/**
+ * struct amdgpu_perf_reply - the outcome of a request
+ * @sequence: the request's. If the module has given up on it, write() fails
+ *	with ESTALE, and the daemon goes on to the next.
+ * @error: 0, or a positive errno, in which case no words follow
+ * @flags: AMDGPU_PERF_REPLY_*
+ * @census: as of the end of the request
+ * @words: what the operations yielded, in their order
+ */
+struct amdgpu_perf_reply {
+	__u64 sequence;
+	__u32 error;
+	__u32 flags;
+	struct amdgpu_perf_census census;
+	__u32 words[];
+};
+
+#endif /* _UAPI_LINUX_AMDGPU_PERF_H */
