@@ -1,0 +1,18 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+GLIB_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0))
+GLIB_LIBS := $(shell pkg-config --libs glib-2.0)
+
+# $(call archive,FILE,SOURCES)
+define archive
+$(1): $(call objects,$(2))
+	@mkdir -p $$(@D) && rm -f $$@
+	$$(call quiet,AR) $$(AR) rcs $$@ $$^
+-include $(patsubst %.o,%.d,$(call objects,$(2)))
+endef
+
+UTIL_SOURCES := tools/lib/util/text.c tools/lib/util/yaml-tree.c
+UTIL_LIBS := $(BUILD)/obj/libutil.a -lyaml $(GLIB_LIBS)
+
+$(call objects,$(UTIL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
+$(eval $(call archive,$(BUILD)/obj/libutil.a,$(UTIL_SOURCES)))

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "text.h"
+
+G_DEFINE_QUARK(amdgpu_perf_text_error, text_error)
+
+gboolean text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
+{
+	g_autofree char *cause = NULL;
+	va_list args;
+
+	va_start(args, format);
+	cause = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (line)
+		g_set_error(error, TEXT_ERROR, 0, "%s:%u: %s", file, line, cause);
+	else
+		g_set_error(error, TEXT_ERROR, 0, "%s: %s", file, cause);
+	return FALSE;
+}
+
+static gboolean starts_with(const char *bytes, size_t size, const char *mark)
+{
+	return size >= strlen(mark) && !memcmp(bytes, mark, strlen(mark));
+}
+
+char *text_decode(const char *name, const char *bytes, size_t size, GError **error)
+{
+	g_autofree char *converted = NULL;
+	unsigned int line = 1;
+	const char *end;
+	gboolean valid;
+	GString *text;
+
+	if (starts_with(bytes, size, "\xff\xfe") || starts_with(bytes, size, "\xfe\xff")) {
+		converted = g_convert(bytes, size, "UTF-8", "UTF-16", NULL, &size, NULL);
+		if (!converted) {
+			text_error(error, name, 0, "starts like UTF-16 text, but is not");
+			return NULL;
+		}
+		bytes = converted;
+	} else if (starts_with(bytes, size, "\xef\xbb\xbf")) {
+		bytes += 3;
+		size -= 3;
+	}
+
+	valid = g_utf8_validate_len(bytes, size, &end);
+	text = g_string_sized_new(size);
+	for (const char *c = bytes; c < end; c++) {
+		if (*c == '\r' && c + 1 < end && c[1] == '\n')
+			continue;
+		line += *c == '\r' || *c == '\n';
+		g_string_append_c(text, *c == '\r' ? '\n' : *c);
+	}
+	if (!valid)
+		text_error(error, name, line, "byte 0x%02x is not text; save the file as UTF-8",
+			   (unsigned char)*end);
+	return g_string_free(text, !valid);
+}
+
+char *text_read_file(const char *path, size_t max_bytes, GError **error)
+{
+	g_autoptr(GString) bytes = g_string_new(NULL);
+	FILE *file = fopen(path, "re");
+	char chunk[BUFSIZ];
+	int cause = errno;
+	size_t size;
+
+	if (file) {
+		while (bytes->len <= max_bytes && (size = fread(chunk, 1, sizeof(chunk), file)))
+			g_string_append_len(bytes, chunk, size);
+		cause = ferror(file) ? errno : 0;
+		fclose(file);
+	}
+	if (cause)
+		text_error(error, path, 0, "%s", g_strerror(cause));
+	else if (bytes->len > max_bytes)
+		text_error(error, path, 0, "larger than the limit of %zu KiB", max_bytes >> 10);
+	else
+		return text_decode(path, bytes->str, bytes->len, error);
+	return NULL;
+}
