@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Panels: what they need counted, and their values on a run. */
+#ifndef INPUTS_REPORT_H
+#define INPUTS_REPORT_H
+
+#include "run.h"
+
+struct catalog;
+struct report;
+
+/* What Omniperf's $denom divides by. */
+enum report_norm {
+	/* Per wave for Omniperf 1.0's panels, per kernel for later ones. */
+	REPORT_NORM_DEFAULT,
+	REPORT_NORM_WAVE,
+	REPORT_NORM_CYCLE,
+	REPORT_NORM_SECOND,
+	REPORT_NORM_KERNEL,
+};
+
+/**
+ * struct report_request - what to evaluate
+ * @panels: each struct panel, as in struct request
+ * @catalog: the definitions that names are looked up in
+ * @norm: what counts are divided by
+ */
+struct report_request {
+	const GPtrArray *panels;
+	const struct catalog *catalog;
+	enum report_norm norm;
+};
+
+/* Reads per_wave, per_cycle, per_second or per_kernel. */
+bool report_parse_norm(const char *text, enum report_norm *norm, GError **error);
+
+/*
+ * What to count on @gpu, which needs no counts yet: an array of distinct string
+ * vectors, each the events and metrics of one formula, best counted over the same
+ * time. The catalog knows every name. Those that it does not know are left out,
+ * and named in a string added to @notes; their cells will have no value.
+ */
+GPtrArray *report_needs(const struct report_request *request, const struct run_gpu *gpu,
+			GPtrArray *notes);
+
+/* Evaluates every panel on every GPU's counts. @request and @run must outlive the result. */
+struct report *report_new(const struct report_request *request, const struct run *run);
+void report_free(struct report *report);
+
+/* @time, the end of an interval in seconds, is put in each record unless it is negative. */
+void report_print_text(const struct report *report, FILE *out);
+void report_print_json(const struct report *report, double time, FILE *out);
+void report_print_html(const struct report *report, FILE *out);
+
+/**
+ * struct report_cell - one value of a panel, for other forms of output
+ * @gpu: its GPU
+ * @table: its table's id
+ * @name: its row
+ * @column: its column's label
+ * @unit: its unit, perhaps empty
+ * @value: its value, unless it has a @text or a @reason
+ * @text: its value if that is a string, or NULL
+ * @coverage: the least of the counts that it used
+ * @reason: why it has no value, or NULL
+ */
+struct report_cell {
+	unsigned int gpu;
+	unsigned int table;
+	const char *name;
+	const char *column;
+	const char *unit;
+	double value;
+	const char *text;
+	double coverage;
+	const char *reason;
+};
+
+void report_each_cell(const struct report *report,
+		      void (*visit)(const struct report_cell *cell, void *data), void *data);
+
+#endif /* INPUTS_REPORT_H */
