@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Power-on, the clock and messages. */
+#include <stdio.h>
+#include "blobs.h"
+#include "counter-hook.h"
+#include "regs.h"
+
+#define DISCOVERY_OFFSET (VRAM_SIZE - 0x10000)
+
+void gpu_power_on(struct gpu *gpu)
+{
+	gpu->vram = g_malloc0(VRAM_SIZE);
+	vbios_build(gpu, gpu->rom);
+	if (gpu->chip->ip_blocks)
+		discovery_build(gpu, gpu->vram + DISCOVERY_OFFSET);
+	pci_power_on(gpu);
+	regs_power_on(gpu);
+	counter_hook_power_on(gpu);
+}
+
+static __printf(3, 0) void report(const struct gpu *gpu, const char *kind, const char *format,
+				  va_list args)
+{
+	g_autofree char *text = g_strdup_vprintf(format, args);
+
+	fprintf(stderr, "emu-gpu%u: %s%s\n", gpu->number, kind, text);
+}
+
+void gpu_say(const struct gpu *gpu, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	report(gpu, "", format, args);
+	va_end(args);
+}
+
+void gpu_fault(struct gpu *gpu, const char *format, ...)
+{
+	va_list args;
+
+	gpu->faulted = true;
+	va_start(args, format);
+	report(gpu, "FAULT: ", format, args);
+	va_end(args);
+}
+
+u64 gpu_clock(void)
+{
+	return monotonic_ns() / 10;
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Configuration space, the BARs and MSI. */
+#include <linux/pci_regs.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include "queue.h"
+#include "regs.h"
+
+#define VENDOR_AMD	0x1002
+#define MSI_CAP		0x50
+#define DOORBELLS_SIZE	(2 << 20)
+
+enum window { VRAM, DOORBELLS, REGISTERS, ROM, ROM_AS_QEMU_SIZES_IT, NOWHERE };
+
+static const struct {
+	u32 offset;
+	u32 size;
+} bars[] = {
+	[VRAM] = { PCI_BASE_ADDRESS_0, VRAM_SIZE },
+	[DOORBELLS] = { PCI_BASE_ADDRESS_2, DOORBELLS_SIZE },
+	[REGISTERS] = { PCI_BASE_ADDRESS_5, NR_REGS * 4 },
+	[ROM] = { PCI_ROM_ADDRESS, ROM_SIZE },
+	[ROM_AS_QEMU_SIZES_IT] = { PCI_BASE_ADDRESS_5 + 4, ROM_SIZE },
+};
+
+static void config_set(struct gpu *gpu, u32 offset, u32 value, u32 size)
+{
+	memcpy(gpu->config + offset, &value, size);
+}
+
+void pci_power_on(struct gpu *gpu)
+{
+	config_set(gpu, PCI_VENDOR_ID, VENDOR_AMD, 2);
+	config_set(gpu, PCI_DEVICE_ID, gpu->chip->device, 2);
+	config_set(gpu, PCI_STATUS, PCI_STATUS_CAP_LIST, 2);
+	config_set(gpu, PCI_CLASS_PROG, gpu->chip->class, 3);
+	config_set(gpu, PCI_BASE_ADDRESS_0, PCI_BASE_ADDRESS_MEM_PREFETCH, 4);
+	config_set(gpu, PCI_SUBSYSTEM_VENDOR_ID, VENDOR_AMD, 2);
+	config_set(gpu, PCI_CAPABILITY_LIST, MSI_CAP, 1);
+	config_set(gpu, PCI_INTERRUPT_PIN, 1, 1);
+	config_set(gpu, MSI_CAP, PCI_CAP_ID_MSI, 1);
+}
+
+static u32 writable_bits(u32 dword_offset)
+{
+	switch (dword_offset) {
+	case PCI_COMMAND:
+		return PCI_COMMAND_IO | PCI_COMMAND_MEMORY | PCI_COMMAND_MASTER |
+		       PCI_COMMAND_INTX_DISABLE;
+	case PCI_ROM_ADDRESS:
+		return -ROM_SIZE | PCI_ROM_ADDRESS_ENABLE;
+	case PCI_INTERRUPT_LINE:
+		return 0xff;
+	case MSI_CAP:
+		return PCI_MSI_FLAGS_ENABLE << 16;
+	case MSI_CAP + PCI_MSI_ADDRESS_LO:
+		return ~3U;
+	case MSI_CAP + PCI_MSI_DATA_32:
+		return 0xffff;
+	}
+	for (unsigned int i = 0; i < ARRAY_SIZE(bars); i++)
+		if (dword_offset == bars[i].offset)
+			return -bars[i].size;
+	return 0;
+}
+
+u32 pci_config_read(struct gpu *gpu, u32 offset, u32 size)
+{
+	u32 value = 0;
+
+	if (size <= sizeof(value) && offset <= sizeof(gpu->config) - size)
+		memcpy(&value, gpu->config + offset, size);
+	return value;
+}
+
+void pci_config_write(struct gpu *gpu, u32 offset, u32 value, u32 size)
+{
+	for (; size && offset < sizeof(gpu->config); size--, offset++, value >>= 8) {
+		u8 mask = writable_bits(offset & ~3) >> offset % 4 * 8;
+
+		gpu->config[offset] = (gpu->config[offset] & ~mask) | (value & mask);
+	}
+}
+
+/* QEMU sends bus addresses, so the device decodes its own BARs. */
+static enum window decode(struct gpu *gpu, u64 address, u32 size, u64 *offset)
+{
+	for (enum window window = VRAM; window <= ROM; window++) {
+		*offset = address - (pci_config_read(gpu, bars[window].offset, 4) & ~15U);
+		if (*offset <= bars[window].size - size)
+			return window;
+	}
+	return NOWHERE;
+}
+
+u64 pci_bar_read(struct gpu *gpu, u64 address, u32 size)
+{
+	u64 offset, value = 0;
+
+	switch (decode(gpu, address, size, &offset)) {
+	case VRAM:
+		memcpy(&value, gpu->vram + offset, size);
+		break;
+	case REGISTERS:
+		value = reg_read(gpu, NULL, offset / 4);
+		break;
+	case ROM:
+		memcpy(&value, gpu->rom + offset, size);
+		break;
+	default:
+		break;
+	}
+	return value;
+}
+
+void pci_bar_write(struct gpu *gpu, u64 address, u64 value, u32 size)
+{
+	u64 offset;
+
+	switch (decode(gpu, address, size, &offset)) {
+	case VRAM:
+		memcpy(gpu->vram + offset, &value, size);
+		break;
+	case DOORBELLS:
+		queue_doorbell(gpu, offset, value);
+		break;
+	case REGISTERS:
+		reg_write(gpu, NULL, offset / 4, value);
+		break;
+	default:
+		break;
+	}
+}
+
+/* The proxy's own interrupt needs KVM, so qtest writes the message to the guest's bus. */
+void pci_send_msi(struct gpu *gpu)
+{
+	char replies[256];
+
+	if (!(pci_config_read(gpu, MSI_CAP + PCI_MSI_FLAGS, 2) & PCI_MSI_FLAGS_ENABLE))
+		return;
+	while (recv(gpu->qtest, replies, sizeof(replies), MSG_DONTWAIT) > 0)
+		;
+	dprintf(gpu->qtest, "writel %#x %#x\n",
+		pci_config_read(gpu, MSI_CAP + PCI_MSI_ADDRESS_LO, 4),
+		pci_config_read(gpu, MSI_CAP + PCI_MSI_DATA_32, 2));
+}

@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The rings that feed the GPU's engines, each known by its doorbell. */
+#include <inttypes.h>
+#include "memory.h"
+#include "queue.h"
+
+#define CLIENT_CP		0x14
+#define SOURCE_END_OF_PIPE	181
+#define FIRST_KFD_VMID		8
+#define MAX_INDIRECTION		4
+
+static struct queue *find_queue(struct gpu *gpu, u32 doorbell)
+{
+	for (GList *link = gpu->queues; link; link = link->next) {
+		struct queue *queue = link->data;
+
+		if (queue->doorbell == doorbell)
+			return queue;
+	}
+	return NULL;
+}
+
+void queue_remove(struct gpu *gpu, struct queue *queue)
+{
+	if (queue->pasid)
+		user_queue_unmap(gpu, queue);
+	gpu->queues = g_list_remove(gpu->queues, queue);
+	g_free(queue);
+}
+
+void queue_add(struct gpu *gpu, const struct queue *template)
+{
+	struct queue *queue = find_queue(gpu, template->doorbell);
+
+	if (queue)
+		queue_remove(gpu, queue);
+	queue = g_memdup2(template, sizeof(*template));
+	gpu->queues = g_list_prepend(gpu->queues, queue);
+	gpu_trace(gpu, "queue: format %d, doorbell %#x, ring %#" PRIx64, queue->format,
+		  queue->doorbell, queue->base);
+	if (queue->pasid)
+		user_queue_map(gpu, queue);
+}
+
+void queue_add_compute(struct gpu *gpu, const u32 *hqd, const struct queue_place *place)
+{
+	unsigned int nr_xccs = place->pasid ? gpu->partition_xccs : 1;
+	unsigned int xcc = place->xcc - place->xcc % nr_xccs;
+	u32 ring_id = place->slot << 4 | place->me << 2 | place->pipe;
+	u32 vmid = place->pasid ? FIRST_KFD_VMID : 0;
+	struct queue queue = {
+		.format = hqd[HQD_AQL_CONTROL] & 1 ? QUEUE_AQL : QUEUE_PM4,
+		.doorbell = hqd[HQD_DOORBELL] & 0xffffffc,
+		.xcc = xcc,
+		.nr_xccs = nr_xccs,
+		.pasid = place->pasid,
+		.root = place->root,
+		.mqd = place->mqd,
+		.base = pair(hqd + HQD_BASE) << 8,
+		.dwords = 2U << FIELD(hqd[HQD_CONTROL], 0, 5),
+		.rptr_address = pair(hqd + HQD_RPTR_ADDRESS),
+		.wptr_address = pair(hqd + HQD_WPTR_ADDRESS),
+		.irq_source = CLIENT_CP | SOURCE_END_OF_PIPE << 8 | ring_id << 16 | vmid << 24,
+		/* Each I/O die has four node ids: its own, then those of its two XCCs. */
+		.irq_node = xcc / 2 * 4 + xcc % 2 + 1,
+	};
+
+	queue_add(gpu, &queue);
+}
+
+/* A doorbell counts bytes for SDMA, and dwords for PM4. */
+static void run_kernel_queue(struct gpu *gpu, struct queue *queue, u64 value)
+{
+	struct stream ring = {
+		.base = queue->base,
+		.mask = queue->dwords - 1,
+		.position = queue->rptr,
+		.end = queue->format == QUEUE_SDMA ? value / 4 : value,
+	};
+
+	if (ring.end - ring.position > queue->dwords)
+		return;
+	queue->rptr = ring.end;
+	if (queue->format == QUEUE_SDMA) {
+		sdma_run(gpu, queue, ring);
+		memory_store(gpu, 0, queue->rptr_address, value, 8);
+	} else {
+		pm4_run(gpu, queue, ring);
+		memory_store(gpu, 0, queue->rptr_address, value & ring.mask, 4);
+	}
+}
+
+void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
+{
+	struct queue *queue = find_queue(gpu, doorbell);
+
+	gpu_trace(gpu, "doorbell %#x = %#" PRIx64, doorbell, value);
+	if (queue && queue->pasid)
+		user_queue_doorbell(gpu, queue, value);
+	else if (queue)
+		run_kernel_queue(gpu, queue, value);
+}
+
+void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data)
+{
+	irq_raise(gpu, queue->irq_source, queue->pasid | queue->irq_node << 16, data);
+}
+
+u32 stream_next(struct gpu *gpu, struct stream *stream)
+{
+	u64 address = stream->base + 4 * (stream->position++ & stream->mask);
+
+	return memory_load(gpu, stream->root, address, 4);
+}
+
+struct stream stream_indirect(const struct stream *from, u64 root, u64 address, u32 dwords)
+{
+	return (struct stream){
+		.root = root,
+		.base = address & ~3ULL,
+		.mask = ~0ULL,
+		.end = from->depth < MAX_INDIRECTION ? dwords : 0,
+		.depth = from->depth + 1,
+	};
+}
