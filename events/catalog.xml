@@ -1,0 +1,24 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# Every event and metric. Documentation/dev/events.rst explains the files.
+
+#include "block-cp.xml"
+#include "block-gl2c.xml"
+#include "block-grbm.xml"
+#include "block-spi.xml"
+#include "block-sq.xml"
+#include "block-sqc.xml"
+#include "block-ta.xml"
+#include "block-tcc.xml"
+#include "block-tcp.xml"
+#include "families.xml"
+#include "gfx803.xml"
+#include "gfx900.xml"
+#include "gfx906.xml"
+#include "gfx908.xml"
+#include "gfx90a.xml"
+#include "gfx942.xml"
+#include "gfx950.xml"
+#include "gfx1030.xml"
+#include "gfx1100.xml"
+#include "gfx1201.xml"
