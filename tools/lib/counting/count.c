@@ -1,0 +1,175 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Opens, switches and reads the groups of a plan, with libperf. */
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <perf/cpumap.h>
+#include <perf/evlist.h>
+#include <perf/evsel.h>
+#include <perf/threadmap.h>
+#include <sys/resource.h>
+
+#include "plan.h"
+
+/* Each event is a file, and a request for every instance opens thousands. */
+static void allow_many_files(void)
+{
+	struct rlimit limit;
+
+	if (!getrlimit(RLIMIT_NOFILE, &limit)) {
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &limit);
+	}
+}
+
+static int open_group(struct group *group, const char *cpumask)
+{
+	struct perf_thread_map *threads = perf_thread_map__new_dummy();
+	struct perf_cpu_map *cpus = perf_cpu_map__new(cpumask);
+
+	group->evlist = perf_evlist__new();
+	if (!threads || !cpus || !group->evlist)
+		return ENOMEM;
+	for (unsigned int i = 0; i < group->counters->len; i++) {
+		struct counter *counter = group->counters->pdata[i];
+		struct perf_event_attr attr = {
+			.type = group->pmu->type,
+			.size = PERF_ATTR_SIZE_VER1,
+			.config = counter->spec.config | AMDGPU_PERF_CONFIG_NOWAIT,
+			.config1 = counter->spec.config1,
+			.config2 = counter->spec.config2,
+			.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+				       PERF_FORMAT_TOTAL_TIME_RUNNING,
+			.disabled = !i,
+		};
+
+		counter->evsel = perf_evsel__new(&attr);
+		if (!counter->evsel)
+			return ENOMEM;
+		perf_evlist__add(group->evlist, counter->evsel);
+	}
+	perf_evlist__set_leader(group->evlist);
+	perf_evlist__set_maps(group->evlist, cpus, threads);
+	perf_cpu_map__put(cpus);
+	perf_thread_map__put(threads);
+	return -perf_evlist__open(group->evlist);
+}
+
+bool plan_open(struct plan *plan, int pass, GError **error)
+{
+	g_autofree char *cpumask = pmu_read_file(plan->gpu->pmus, "cpumask", error);
+
+	if (!cpumask)
+		return false;
+	allow_many_files();
+	for (unsigned int i = 0; i < plan->groups->len; i++) {
+		struct group *group = plan->groups->pdata[i];
+		int code = pass == ALL_PASSES || pass == (int)group->pass ?
+				   open_group(group, cpumask) :
+				   0;
+
+		if (code) {
+			const struct counter *leader = group->counters->pdata[0];
+			g_autoptr(GString) name = g_string_new(NULL);
+
+			spec_spell(&leader->spec, true, name);
+			g_set_error(error, COUNTING_ERROR, code, "cannot open %s%s: %s", name->str,
+				    group->counters->len > 1 ? " and its group" : "",
+				    g_strerror(code));
+			plan_close(plan);
+			return false;
+		}
+	}
+	return true;
+}
+
+static void for_open_groups(struct plan *plan, void (*act)(struct group *group))
+{
+	for (unsigned int i = 0; i < plan->groups->len; i++) {
+		struct group *group = plan->groups->pdata[i];
+
+		if (group->evlist)
+			act(group);
+	}
+}
+
+static void close_group(struct group *group)
+{
+	/* The leader goes last: without it, the others would each start to count. */
+	for (unsigned int i = group->counters->len; i--;) {
+		struct counter *counter = group->counters->pdata[i];
+
+		if (!counter->evsel)
+			continue;
+		perf_evsel__close(counter->evsel);
+		perf_evlist__remove(group->evlist, counter->evsel);
+		g_clear_pointer(&counter->evsel, perf_evsel__delete);
+	}
+	g_clear_pointer(&group->evlist, perf_evlist__delete);
+}
+
+void plan_close(struct plan *plan)
+{
+	for_open_groups(plan, close_group);
+}
+
+static void enable_group(struct group *group)
+{
+	perf_evsel__enable(perf_evlist__next(group->evlist, NULL));
+}
+
+void plan_enable(struct plan *plan)
+{
+	for_open_groups(plan, enable_group);
+}
+
+static void disable_group(struct group *group)
+{
+	perf_evsel__disable(perf_evlist__next(group->evlist, NULL));
+}
+
+void plan_disable(struct plan *plan)
+{
+	for_open_groups(plan, disable_group);
+}
+
+int plan_sync(struct plan *plan)
+{
+	plan->sync_error = 0;
+	for (unsigned int i = 0; i < plan->groups->len; i++) {
+		if (((struct group *)plan->groups->pdata[i])->evlist) {
+			plan->sync_error = gpu_sync(plan->gpu);
+			break;
+		}
+	}
+	return plan->sync_error;
+}
+
+/* The module takes lost time back out of the running time, which may so step backwards. */
+static uint64_t growth(uint64_t now, uint64_t before)
+{
+	return now > before ? now - before : 0;
+}
+
+static void read_group(struct group *group)
+{
+	for (unsigned int i = 0; i < group->counters->len; i++) {
+		struct counter *counter = group->counters->pdata[i];
+		struct perf_counts_values now;
+
+		if (perf_evsel__read(counter->evsel, 0, 0, &now)) {
+			counter->recent = (struct reading){};
+			continue;
+		}
+		counter->recent = (struct reading){
+			.count = now.val - counter->total.count,
+			.enabled = growth(now.ena, counter->total.enabled),
+			.running = growth(now.run, counter->total.running),
+		};
+		counter->total = (struct reading){ now.val, now.ena, now.run };
+	}
+}
+
+void plan_read(struct plan *plan)
+{
+	for_open_groups(plan, read_group);
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Finds the GPUs and their PMUs in sysfs. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "gpu.h"
+
+/* Every chip has this block, so it stands for its GPU. */
+#define FIRST_PMU "amdgpu_grbm_"
+
+static const char *sysfs(void)
+{
+	return g_getenv("SYSFS_PATH") ?: "/sys";
+}
+
+static char *pmu_path(const char *pmu, const char *file)
+{
+	return g_build_filename(sysfs(), "bus/event_source/devices", pmu, file, NULL);
+}
+
+char *pmu_read_file(const struct pmu *pmu, const char *file, GError **error)
+{
+	g_autofree char *path = pmu_path(pmu->name, file);
+	char *text;
+
+	return g_file_get_contents(path, &text, NULL, error) ? g_strstrip(text) : NULL;
+}
+
+static bool read_number(const struct pmu *pmu, const char *file, unsigned int max,
+			unsigned int *number, GError **error)
+{
+	g_autofree char *text = pmu_read_file(pmu, file, error);
+	guint64 value;
+
+	if (!text)
+		return false;
+	if (!g_ascii_string_to_unsigned(text, 10, 0, max, &value, error)) {
+		g_prefix_error(error, "%s/%s: ", pmu->name, file);
+		return false;
+	}
+	*number = value;
+	return true;
+}
+
+/* caps/live is a list such as 0-12,14-27. */
+static bool read_live(struct pmu *pmu, GError **error)
+{
+	g_autofree char *text = pmu_read_file(pmu, "caps/live", error);
+	g_auto(GStrv) ranges = NULL;
+
+	if (!text)
+		return false;
+	pmu->size = amdgpu_perf_shape_size(&pmu->shape);
+	pmu->live = g_new0(bool, pmu->size);
+	pmu->nr_live = 0;
+	ranges = g_strsplit(text, ",", -1);
+	for (char **range = ranges; *range; range++) {
+		unsigned int first, last;
+		int fields = sscanf(*range, "%u-%u", &first, &last);
+
+		if (fields == 1)
+			last = first;
+		if (fields < 1 || last >= pmu->size) {
+			g_set_error(error, COUNTING_ERROR, EINVAL,
+				    "%s/caps/live: '%s' does not fit %u instances", pmu->name,
+				    *range, pmu->size);
+			return false;
+		}
+		for (; first <= last; first++, pmu->nr_live++)
+			pmu->live[first] = true;
+	}
+	return true;
+}
+
+static bool read_pmu(struct pmu *pmu, GError **error)
+{
+	struct amdgpu_perf_shape *shape = &pmu->shape;
+
+	return read_number(pmu, "type", G_MAXUINT, &pmu->type, error) &&
+	       read_number(pmu, "caps/xccs", AMDGPU_PERF_MAX_XCCS, &shape->xccs, error) &&
+	       read_number(pmu, "caps/ses", AMDGPU_PERF_MAX_SES, &shape->ses, error) &&
+	       read_number(pmu, "caps/sas", AMDGPU_PERF_MAX_SAS, &shape->sas, error) &&
+	       read_number(pmu, "caps/bank_instances", AMDGPU_PERF_MAX_INSTANCES, &shape->instances,
+			   error) &&
+	       read_live(pmu, error);
+}
+
+static struct gpu *gpu_new(const struct amdgpu_perf_chip *chip, unsigned int number)
+{
+	struct gpu *gpu = g_new0(struct gpu, 1);
+
+	gpu->number = number;
+	gpu->chip = chip;
+	for (unsigned int i = 0; i < chip->nr_blocks; i++) {
+		g_autofree char *block = g_ascii_strdown(chip->blocks[i].name, -1);
+
+		gpu->pmus[i].gpu = gpu;
+		gpu->pmus[i].block = &chip->blocks[i];
+		gpu->pmus[i].name = g_strdup_printf("amdgpu_%s_%u", block, number);
+	}
+	return gpu;
+}
+
+void gpu_free(struct gpu *gpu)
+{
+	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++) {
+		g_free(gpu->pmus[i].name);
+		g_free(gpu->pmus[i].live);
+	}
+	g_free(gpu->pci_address);
+	g_free(gpu);
+}
+
+struct gpu *gpu_imagine(const struct amdgpu_perf_chip *chip, unsigned int number)
+{
+	struct gpu *gpu = gpu_new(chip, number);
+	struct amdgpu_perf_topology topology;
+
+	amdgpu_perf_full_topology(chip, &topology);
+	for (struct pmu *pmu = gpu->pmus; pmu < gpu->pmus + chip->nr_blocks; pmu++) {
+		pmu->shape = amdgpu_perf_shape_of(pmu->block, &topology);
+		pmu->size = amdgpu_perf_shape_size(&pmu->shape);
+		pmu->nr_live = pmu->size;
+		pmu->live = g_new(bool, pmu->size);
+		memset(pmu->live, true, pmu->size);
+	}
+	return gpu;
+}
+
+static bool add_gpu(GPtrArray *gpus, const char *name, unsigned int number, GError **error)
+{
+	const struct pmu first = { .name = (char *)name };
+	g_autofree char *identifier = pmu_read_file(&first, "identifier", error);
+	const struct amdgpu_perf_chip *chip = amdgpu_perf_chips;
+	struct gpu *gpu;
+
+	if (!identifier)
+		return false;
+	while (chip->name && strcmp(chip->name, identifier))
+		chip++;
+	if (!chip->name) {
+		g_set_error(error, COUNTING_ERROR, EPROTO,
+			    "GPU %u is a %s, which only a newer amdgpu-perf knows", number,
+			    identifier);
+		return false;
+	}
+	gpu = gpu_new(chip, number);
+	g_ptr_array_add(gpus, gpu);
+	for (unsigned int i = 0; i < chip->nr_blocks; i++)
+		if (!read_pmu(&gpu->pmus[i], error))
+			return false;
+	gpu->pci_address = pmu_read_file(&first, "caps/pci_address", error);
+	return gpu->pci_address;
+}
+
+static int by_number(const void *a, const void *b)
+{
+	return (int)(*(struct gpu *const *)a)->number - (int)(*(struct gpu *const *)b)->number;
+}
+
+GPtrArray *gpus_find(GError **error)
+{
+	g_autoptr(GPtrArray) gpus = g_ptr_array_new_with_free_func((GDestroyNotify)gpu_free);
+	g_autofree char *module = g_build_filename(sysfs(), "module/amdgpu_perf", NULL);
+	g_autofree char *path = pmu_path(NULL, NULL);
+	g_autoptr(GDir) devices = g_dir_open(path, 0, NULL);
+	const char *name;
+
+	while (devices && (name = g_dir_read_name(devices))) {
+		guint64 number;
+
+		if (g_str_has_prefix(name, FIRST_PMU) &&
+		    g_ascii_string_to_unsigned(name + strlen(FIRST_PMU), 10, 0, G_MAXINT, &number,
+					       NULL) &&
+		    !add_gpu(gpus, name, number, error))
+			return NULL;
+	}
+	if (!gpus->len) {
+		g_set_error(error, COUNTING_ERROR, ENODEV, "no GPU has counters here: %s",
+			    g_file_test(module, G_FILE_TEST_EXISTS) ?
+				    "amdgpu-perfd has announced none" :
+				    "the amdgpu_perf module is not loaded");
+		return NULL;
+	}
+	g_ptr_array_sort(gpus, by_number);
+	return g_steal_pointer(&gpus);
+}
+
+const struct pmu *gpu_pmu(const struct gpu *gpu, const char *block)
+{
+	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++)
+		if (!g_ascii_strcasecmp(gpu->pmus[i].block->name, block))
+			return &gpu->pmus[i];
+	return NULL;
+}
+
+int gpu_sync(const struct gpu *gpu)
+{
+	g_autofree char *path = pmu_path(gpu->pmus[0].name, "sync");
+	int fd = open(path, O_RDONLY | O_CLOEXEC), error = 0;
+	char text[32];
+
+	if (fd < 0)
+		return errno;
+	if (TEMP_FAILURE_RETRY(read(fd, text, sizeof(text))) < 0)
+		error = errno;
+	close(fd);
+	return error;
+}

@@ -1,0 +1,136 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A plan turns wishes for counts on one GPU into groups and passes that fit its
+ * hardware counters. Wishes come in ties: the inputs of one formula, which should be
+ * counted over the same time.
+ *
+ *	plan = plan_new(gpu);
+ *	tie = plan_tie(plan);
+ *	tie_add(tie, &spec);
+ *	plan_solve(plan, false);
+ *	plan_open(plan, ALL_PASSES, &error);
+ *	plan_enable(plan);  plan_sync(plan);
+ *	...
+ *	plan_disable(plan);  plan_sync(plan);  plan_read(plan);
+ *	tie_counter(tie, &spec)->total.count
+ */
+#ifndef COUNTING_PLAN_H
+#define COUNTING_PLAN_H
+
+#include <stdint.h>
+
+#include "gpu.h"
+
+/**
+ * struct spec - what one perf event counts
+ * @pmu: its PMU
+ * @config: the event id with AMDGPU_PERF_CONFIG_ACCUM, _MAX or _MIN
+ * @config1: the instances of a bank, or 0 for all
+ * @config2: the banks, or 0 for all
+ * @alias: its name in the PMU's events directory, or NULL; not part of its identity
+ */
+struct spec {
+	const struct pmu *pmu;
+	uint64_t config;
+	uint64_t config1;
+	uint64_t config2;
+	const char *alias;
+};
+
+/* Narrows @spec to one flat instance. */
+void spec_select(struct spec *spec, unsigned int flat);
+bool spec_selects(const struct spec *spec, unsigned int flat);
+
+/* Appends perf's spelling, such as amdgpu_tcc_0/TCC_HIT,inst3/; @numbered keeps the _0. */
+void spec_spell(const struct spec *spec, bool numbered, GString *out);
+
+/* As the kernel gives it: @count was seen in @running of @enabled nanoseconds. */
+struct reading {
+	uint64_t count;
+	uint64_t enabled;
+	uint64_t running;
+};
+
+/**
+ * struct counter - an event of a group
+ * @spec: what it counts
+ * @group: its group
+ * @total: since it was opened
+ * @recent: between the last two plan_read()
+ * @evsel: while it is open
+ */
+struct counter {
+	struct spec spec;
+	struct group *group;
+	struct reading total;
+	struct reading recent;
+	struct perf_evsel *evsel;
+};
+
+/**
+ * struct group - events of one PMU that count together
+ * @pmu: the PMU
+ * @pass: the run of the command that it belongs to, if the plan is for replay
+ * @slots: the hardware counters that it takes
+ * @ids: each distinct event id with its accum bit, as unsigned int
+ * @counters: each struct counter, the leader first
+ * @evlist: while it is open
+ */
+struct group {
+	const struct pmu *pmu;
+	unsigned int pass;
+	unsigned int slots;
+	GArray *ids;
+	GPtrArray *counters;
+	struct perf_evlist *evlist;
+};
+
+/**
+ * struct plan - the groups of one GPU
+ * @gpu: the GPU
+ * @ties: each struct tie
+ * @groups: each struct group, by block and then by pass
+ * @nr_passes: the number of runs that would count everything exactly
+ * @sync_error: the errno of the last plan_sync(), or 0
+ */
+struct plan {
+	const struct gpu *gpu;
+	GPtrArray *ties;
+	GPtrArray *groups;
+	unsigned int nr_passes;
+	int sync_error;
+};
+
+struct plan *plan_new(const struct gpu *gpu);
+void plan_free(struct plan *plan);
+
+/* The plan owns its ties. Adding a spec twice is adding it once. */
+struct tie *plan_tie(struct plan *plan);
+void tie_add(struct tie *tie, const struct spec *spec);
+
+/*
+ * Makes the groups, once. A tie's events of one block share a group unless they
+ * outnumber its counters; with @replay its blocks share a pass as well.
+ */
+void plan_solve(struct plan *plan, bool replay);
+
+/* The counter that serves @spec for this tie, or NULL if the tie never asked for it. */
+const struct counter *tie_counter(const struct tie *tie, const struct spec *spec);
+
+#define ALL_PASSES (-1)
+
+/* Opens the groups of a pass, disabled, or none. The error's code is perf_event_open's errno. */
+bool plan_open(struct plan *plan, int pass, GError **error);
+void plan_close(struct plan *plan);
+
+/* These return at once, and have taken effect after plan_sync(). */
+void plan_enable(struct plan *plan);
+void plan_disable(struct plan *plan);
+
+/* Waits for the GPU and takes a fresh sample. Returns and keeps 0 or an errno. */
+int plan_sync(struct plan *plan);
+
+/* Brings the readings of the open counters up to the last sample. */
+void plan_read(struct plan *plan);
+
+#endif /* COUNTING_PLAN_H */
