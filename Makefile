@@ -34,6 +34,8 @@ $(BUILD)/obj/%.o: %.c
 	$(call quiet,CC) $(CC) $(BASE_CFLAGS) $(PART_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) \
 		-MMD -MP -c -o $@ $<
 
+include scripts/build.mk
+
 # Libraries first: the others use the variables that they set.
 include $(wildcard tools/lib/*/build.mk)
 include $(wildcard tools/*/build.mk drivers/perf/amdgpu/build.mk tests/*/build.mk tests/build.mk)

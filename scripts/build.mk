@@ -1,0 +1,11 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# Missing packages are installed while this is read, because the other
+# makefiles ask pkg-config about them.
+
+goals := $(filter-out clean uninstall modules,$(or $(MAKECMDGOALS),all))
+package_kinds := $(if $(goals),build) $(if $(filter test%,$(goals)),test)
+
+ifneq ($(shell scripts/install-packages $(package_kinds) >&2 || echo failed),)
+$(error Packages are missing)
+endif
