@@ -19,7 +19,7 @@ static void write_file(const char *directory, const char *stem, const char *suff
 	put(file + 16, 100, 4);			/* version of the microcode */
 	put(file + 20, FILE_SIZE - HEADER_SIZE, 4);
 	put(file + 24, HEADER_SIZE, 4);
-	put(file + 32, 50, 4);			/* version of its features */
+	put(file + 32, geometry ? 1 : 50, 4);	/* version of its features */
 	if (geometry)
 		geometry_build(geometry, file + HEADER_SIZE);
 	if (!g_file_set_contents_full(path, (char *)file, sizeof(file), G_FILE_SET_CONTENTS_NONE,
