@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* A status file has lines of a key, a space and a value. Readers skip keys that they don't know. */
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <util/util.h>
+
+#include "status.h"
+
+#define FIELD(name) #name, offsetof(struct gpu_status, name), sizeof(((struct gpu_status *)0)->name)
+
+static const struct field {
+	const char *key;
+	size_t offset;
+	size_t size;
+} fields[] = {
+	{ FIELD(chip) },      { FIELD(route) },	  { FIELD(gate) },
+	{ FIELD(partition) }, { FIELD(problem) },
+};
+
+static void parse_line(struct gpu_status *status, const char *key, const char *value)
+{
+	struct missed_process process = {};
+	int certain;
+
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++)
+		if (!strcmp(key, fields[i].key))
+			snprintf((char *)status + fields[i].offset, fields[i].size, "%s", value);
+
+	if (strcmp(key, "missed") || status->nr_missed == GPU_STATUS_MAX_MISSED)
+		return;
+	if (sscanf(value, "%d %d %" SCNu64 "%*c%15[^\n]", &process.pid, &certain, &process.until_ns,
+		   process.name) >= 3) {
+		process.certain = certain;
+		status->missed[status->nr_missed++] = process;
+	}
+}
+
+int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status)
+{
+	char path[PATH_MAX], line[256];
+	FILE *file;
+
+	*status = (struct gpu_status){};
+	snprintf(path, sizeof(path), "%s/%s", dir, pci_address);
+	file = fopen(path, "re");
+	if (!file)
+		return -errno;
+	while (fgets(line, sizeof(line), file)) {
+		char *rest = line;
+		const char *key = strsep(&rest, " ");
+
+		if (rest)
+			parse_line(status, key, strsep(&rest, "\n"));
+	}
+	fclose(file);
+	return 0;
+}
+
+int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status)
+{
+	char path[PATH_MAX], draft[PATH_MAX];
+	FILE *file;
+
+	snprintf(path, sizeof(path), "%s/%s", dir, pci_address);
+	snprintf(draft, sizeof(draft), "%s/.draft", dir);
+	file = fopen(draft, "we");
+	if (!file)
+		return -errno;
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		const char *value = (const char *)status + fields[i].offset;
+
+		if (*value)
+			fprintf(file, "%s %s\n", fields[i].key, value);
+	}
+	for (unsigned int i = 0; i < status->nr_missed; i++) {
+		const struct missed_process *process = &status->missed[i];
+
+		fprintf(file, "missed %d %d %" PRIu64 " %s\n", process->pid, process->certain,
+			process->until_ns, process->name);
+	}
+	return fclose(file) || rename(draft, path) ? -errno : 0;
+}
+
+const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])
+{
+	if (!process->pid)
+		return "a process in a container came and went unseen, so gated events may miss its work; bind-mount /dev/kfd into the container, and " GATE_CURE;
+
+	snprintf(text, MISSED_MESSAGE_SIZE,
+		 "process %d (%s) %s a queue that is closed for counting, so gated events miss its work; %s",
+		 process->pid, *process->name ? process->name : "name unknown",
+		 process->certain ? "had" : "may have had", GATE_CURE);
+	return text;
+}

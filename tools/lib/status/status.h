@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* What amdgpu-perfd publishes about each GPU: one text file, named by its PCI address. */
+#ifndef STATUS_STATUS_H
+#define STATUS_STATUS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#define GPU_STATUS_DIR "/run/amdgpu-perf"
+#define GPU_STATUS_MAX_MISSED 32
+
+#define GATE_LIBRARY "libamdgpu-perf-gate.so"
+#define GATE_CURE "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
+
+/**
+ * struct missed_process - a process whose work the gated events did not count
+ * @pid: 0 if it was gone before the daemon could tell
+ * @certain: it was seen with a closed queue; otherwise it only may have had one
+ * @until_ns: when it was last missed, by CLOCK_MONOTONIC; UINT64_MAX while that lasts
+ * @name: its command name, in printable ASCII
+ */
+struct missed_process {
+	pid_t pid;
+	bool certain;
+	uint64_t until_ns;
+	char name[16];
+};
+
+/**
+ * struct gpu_status - the daemon's view of one GPU
+ * @chip: LLVM's name for it
+ * @route: "queue" or "debugfs"
+ * @gate: "library", "ioctl", or "none" for a GPU that KFD does not drive
+ * @partition: the compute partition mode, or empty for a chip without any
+ * @problem: why the daemon's latest attempt to serve the GPU failed, or empty
+ * @nr_missed: length of @missed
+ * @missed: the latest missed processes, in no order
+ */
+struct gpu_status {
+	char chip[16];
+	char route[16];
+	char gate[16];
+	char partition[16];
+	char problem[200];
+	unsigned int nr_missed;
+	struct missed_process missed[GPU_STATUS_MAX_MISSED];
+};
+
+/*
+ * These return 0 or a negative errno. A killed daemon leaves its files behind:
+ * a PMU's state file says whether one is running.
+ */
+int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status);
+int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status);
+
+/* One sentence that names the process and the cure. */
+#define MISSED_MESSAGE_SIZE 256
+const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE]);
+
+#endif /* STATUS_STATUS_H */
