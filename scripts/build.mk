@@ -3,9 +3,16 @@
 # Missing packages are installed while this is read, because the other
 # makefiles ask pkg-config about them.
 
-goals := $(filter-out clean uninstall modules,$(or $(MAKECMDGOALS),all))
+goals := $(filter-out clean uninstall,$(or $(MAKECMDGOALS),all))
 package_kinds := $(if $(goals),build) $(if $(filter test%,$(goals)),test)
 
 ifneq ($(shell scripts/install-packages $(package_kinds) >&2 || echo failed),)
 $(error Packages are missing)
 endif
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+
+.PHONY: modules
+modules: $(BUILD)/gen/catalog.c
+	scripts/stage-module $(BUILD)/module/host
+	$(MAKE) -C $(KDIR) M=$(abspath $(BUILD)/module/host) modules

@@ -1,0 +1,179 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# shellcheck shell=bash
+#
+# The cached parts of a guest, all made from Debian's packages without
+# privileges. Each function named *_entry prints the path of one.
+
+# shellcheck source=scripts/lib.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
+
+debian=$top/scripts/debian
+libraries=usr/lib/x86_64-linux-gnu
+
+# What the initramfs loads to reach its disks, and what else the guest may load.
+boot_modules=(virtio_pci virtio_blk crc32c_generic ext4 overlay)
+other_modules=(virtio_console 9pnet_virtio 9p amdgpu)
+
+# recipe FUNCTION...: changes when the way of making an entry does.
+recipe() {
+	declare -f "$@" | digest
+}
+
+# make_disk DIRECTORY IMAGE [SPARE_MIB]: an ext4 image in which root owns everything.
+make_disk() {
+	local size files
+
+	size=$(du -sm --apparent-size "$1" | cut -f 1)
+	files=$(find "$1" | wc -l)
+	truncate -s $((size + size / 10 + files / 200 + ${3:-16}))M "$2"
+	fakeroot mke2fs -q -t ext4 -b 4096 -N $((files + ${3:-16} * 64)) \
+		-O ^has_journal,^metadata_csum,^resize_inode -d "$1" "$2"
+}
+
+# disk: Debian stable's userland. No maintainer script has run in it.
+make_root() {
+	"$debian" stable closure root "$@"
+	rm -rf root/usr/share/{info,man}
+	ln -s gawk root/usr/bin/awk
+	ln -s less root/usr/bin/pager
+	ln -s which.debianutils root/usr/bin/which
+	root/usr/sbin/ldconfig -r root
+	ls root/$libraries >libraries
+	cp root/usr/bin/busybox .
+	make_disk root disk
+	rm -rf root
+}
+
+root_entry() {
+	local list
+
+	mapfile -t list < <(packages guest)
+	cached "root-$(digest <<<"${list[*]} $(recipe make_root make_disk)")" make_root "${list[@]}"
+}
+
+# files/: perf and its own files. libraries/: all that it links.
+make_perf() {
+	local needs
+
+	mapfile -t needs < <("$debian" "$1" depends linux-perf | grep -E '^(lib|zlib)')
+	"$debian" "$1" unpack files linux-perf
+	"$debian" "$1" closure all "${needs[@]}"
+	mkdir libraries
+	all/$libraries/ld-linux-x86-64.so.2 --inhibit-cache --library-path all/$libraries \
+		--list files/usr/bin/perf | awk '$3 ~ /^all/ { print $3 }' | xargs cp -L -t libraries
+	rm -rf all files/usr/share/man
+}
+
+perf_entry() {
+	local suite
+
+	case $1 in
+	6.1) suite=bookworm ;;
+	6.12) suite=trixie ;;
+	*) suite=stable-backports ;;
+	esac
+	cached "perf-$suite-$(recipe make_perf)" make_perf "$suite"
+}
+
+# use_own_libraries ROOT PATH...: makes the programs below each PATH, which may need a
+# newer C library than the host's, run with the loader and the libraries in ROOT.
+use_own_libraries() {
+	local program up
+
+	find "${@:2}" -type f -perm -u+x ! -name '*.so*' | while read -r program; do
+		readelf -l "$program" 2>/dev/null | grep INTERP >/dev/null || continue
+		up=$(realpath --relative-to "$(dirname "$program")" "$1/$libraries")
+		mv "$program" "$program.elf"
+		cat >"$program" <<-EOF
+			#!/bin/sh
+			self=\$(realpath "\$0") lib=\${self%/*}/$up
+			exec "\$lib/ld-linux-x86-64.so.2" --library-path "\$lib" --argv0 "\$0" \\
+			  "\$self.elf" "\$@"
+		EOF
+		chmod +x "$program"
+	done
+}
+
+# The compiler that Debian built a kernel with, and what its build tools link.
+make_toolchain() {
+	"$debian" "$1" closure . "${@:2}"
+	rm -f usr/lib/gcc/*/*/lto1 usr/libexec/gcc/*/*/lto1 usr/bin/*lto-dump*
+	use_own_libraries . usr/bin usr/lib*/gcc
+	ln -s "x86_64-linux-gnu-$2" usr/bin/x86_64-linux-gnu-gcc
+	ln -s "x86_64-linux-gnu-$2" usr/bin/gcc
+}
+
+# add_module DIRECTORY NAME: copies a module and what it needs to modules/.
+add_module() {
+	local from to dependency
+
+	from=$(find "$1" -name "${2//[-_]/[-_]}.ko*")
+	to=modules/${2//-/_}.ko
+	[ "$from" ] && [ ! -e "$to" ] || return 0
+	xz -dcf "$from" >"$to"
+	# Under emulation, registering amdgpu's call sites with ftrace takes half a minute.
+	objcopy -R __mcount_loc -R .BTF "$to"
+	for dependency in $(modinfo -F depends "$to" | tr , ' '); do
+		add_module "$1" "$dependency"
+	done
+}
+
+# QEMU can enter an ELF kernel directly, which spares the guest decompressing it.
+unpack_kernel() {
+	local sectors offset length
+
+	sectors=$(od -An -tu1 -j 497 -N 1 "$1")
+	read -r offset length < <(od -An -tu4 -j 584 -N 8 "$1")
+	dd if="$1" iflag=skip_bytes,count_bytes skip=$(((sectors + 1) * 512 + offset)) \
+		count=$((length - 4)) bs=1M status=none | zstd -dc >vmlinux
+}
+
+# make_kernel SUITE FLAVOUR. The entry, like that of a kernel of our own, holds vmlinux,
+# release, modules/, build/ (for kbuild) and, if not the host's, toolchain/.
+make_kernel() {
+	local image release kbuild compiler toolchain name
+	local -a parts headers needs
+
+	image=$("$debian" "$1" depends "linux-image-$2" | grep '^linux-image-')
+	release=${image#linux-image-}
+	echo "$release" >release
+	mapfile -t parts < <("$debian" "$1" depends "$image" | grep -F -- "-$release")
+	mapfile -t headers < <("$debian" "$1" depends "linux-headers-$release" |
+		grep -E '^linux-(base-|headers-|kbuild-)')
+	"$debian" "$1" unpack image "$image" "${parts[@]}"
+	"$debian" "$1" unpack headers "linux-headers-$release" "${headers[@]}"
+
+	unpack_kernel "$(find image -type f -name 'vmlinuz*' ! -name '*.*sig*' | sort | sed -n 1p)"
+	mkdir modules
+	for name in "${boot_modules[@]}" "${other_modules[@]}"; do
+		add_module "image/usr/lib/modules/$release/kernel" "$name"
+	done
+	cp "image/usr/lib/modules/$release"/modules.{builtin,builtin.modinfo,order} modules
+	rm -rf image
+
+	ln -s "headers/usr/src/linux-headers-$release" build
+	sed -i "s|/usr/src/|${PWD%.new}/headers&|" build/Makefile
+	# Without it kbuild makes no BTF, and needs no pahole.
+	rm -f build/vmlinux
+	compiler=gcc-$(($(sed -n 's/^CONFIG_GCC_VERSION=//p' build/.config) / 10000))
+	kbuild=$(printf '%s\n' "${headers[@]}" | grep kbuild)
+	mapfile -t needs < <("$debian" "$1" depends "$kbuild" | grep -E '^(lib|zlib)')
+	toolchain=$(cached "toolchain-${1%-backports}-$compiler-$(recipe make_toolchain \
+		use_own_libraries)" make_toolchain "${1%-backports}" "$compiler" "${needs[@]}")
+	ln -s "../${toolchain##*/}" toolchain
+	ln -s "../../../toolchain/$libraries" headers/$libraries
+	use_own_libraries headers headers/usr/lib/linux-kbuild-*
+}
+
+kernel_entry() {
+	local key
+
+	key=$(digest <<<"${boot_modules[*]} ${other_modules[*]} $(recipe make_kernel add_module \
+		unpack_kernel use_own_libraries)")
+	case $1 in
+	newest) cached "kernel-$1-$key" make_kernel stable-backports amd64 ;;
+	6.12) cached "kernel-$1-$key" make_kernel bookworm 6.12-amd64 ;;
+	6.1) cached "kernel-$1-$key" make_kernel bookworm amd64 ;;
+	*) die "unknown kernel '$1': choose newest, 6.12, 6.1 or debug" ;;
+	esac
+}
