@@ -6,18 +6,18 @@
 #include <stdint.h>
 #include <string.h>
 
-#define PM4_PRED_EXEC 0x23
+#define PM4_PRED_EXEC	    0x23
 #define PM4_INDIRECT_BUFFER 0x3f
-#define PM4_COPY_DATA 0x40
-#define PM4_EVENT_WRITE 0x46
-#define PM4_ACQUIRE_MEM 0x58
-#define PM4_SET_SH_REG 0x76
+#define PM4_COPY_DATA	    0x40
+#define PM4_EVENT_WRITE	    0x46
+#define PM4_ACQUIRE_MEM	    0x58
+#define PM4_SET_SH_REG	    0x76
 #define PM4_SET_UCONFIG_REG 0x79
 
 /* @dwords counts the header too. */
-#define PM4_HEADER(opcode, dwords) (3U << 30 | ((dwords) - 2) << 16 | (opcode) << 8)
+#define PM4_HEADER(opcode, dwords) (3U << 30 | ((dwords)-2) << 16 | (opcode) << 8)
 
-#define PM4_SH_BASE 0x2c00
+#define PM4_SH_BASE	 0x2c00
 #define PM4_UCONFIG_BASE 0xc000
 #define PM4_BUFFER_VALID (1U << 23)
 
@@ -32,13 +32,13 @@ static inline void pm4_open_queue(uint32_t *commands)
 	commands[2] = 1;
 }
 
-#define AQL_VENDOR 0
-#define AQL_INVALID 1
-#define AQL_DISPATCH 2
+#define AQL_VENDOR	0
+#define AQL_INVALID	1
+#define AQL_DISPATCH	2
 #define AQL_BARRIER_AND 3
-#define AQL_VENDOR_PM4 (1U << 16)
+#define AQL_VENDOR_PM4	(1U << 16)
 /* Wait for earlier packets, and fence at system scope before and after. */
-#define AQL_ORDERED (1U << 8 | 2U << 9 | 2U << 11)
+#define AQL_ORDERED	(1U << 8 | 2U << 9 | 2U << 11)
 
 struct aql_packet {
 	uint32_t header;

@@ -12,14 +12,14 @@
 #include "queue.h"
 #include "sysfs.h"
 
-#define GPU_PAGE 4096
-#define DOORBELLS_SIZE 8192
+#define GPU_PAGE	      4096
+#define DOORBELLS_SIZE	      8192
 #define QUEUE_PRIORITY_NORMAL 7
 /* From this version of the interface on, KFD ends its clients before a GPU is removed. */
 #define KFD_MINOR_SAFE_UNBIND 23
-#define MAX_NODES 256
+#define MAX_NODES	      256
 
-#define HOST_MEMORY                                                    \
+#define HOST_MEMORY                                                       \
 	(KFD_IOC_ALLOC_MEM_FLAGS_GTT | KFD_IOC_ALLOC_MEM_FLAGS_COHERENT | \
 	 KFD_IOC_ALLOC_MEM_FLAGS_UNCACHED)
 
@@ -55,8 +55,8 @@ _Static_assert(offsetof(struct queue_control, properties) == 180, "amd_queue_t")
 _Static_assert(offsetof(struct queue_control, signal) % 64 == 0, "amd_signal_t");
 
 #define QUEUE_FEATURE_DISPATCH 1
-#define QUEUE_PROPERTY_PTR64 2
-#define SIGNAL_KIND_USER 1
+#define QUEUE_PROPERTY_PTR64   2
+#define SIGNAL_KIND_USER       1
 
 /* What KFD has once in a process. */
 static struct {

@@ -15,7 +15,7 @@
 #include "topology.h"
 
 #define KFD_QUEUE_GENERATION 9
-#define KFD_QUEUE_SLOTS 64
+#define KFD_QUEUE_SLOTS	     64
 
 struct kfd_queue {
 	struct kfd_node node;

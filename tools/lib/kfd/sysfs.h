@@ -8,8 +8,8 @@
 
 #include <util/util.h>
 
-#define KFD_DEVICE "/dev/kfd"
-#define KFD_SYSFS "/sys/class/kfd/kfd"
+#define KFD_DEVICE   "/dev/kfd"
+#define KFD_SYSFS    "/sys/class/kfd/kfd"
 #define AMDGPU_SYSFS "/sys/bus/pci/drivers/amdgpu"
 
 /* Reads the start of a file, less a last newline. Without one, @text is left empty. */

@@ -90,15 +90,16 @@ void kfd_node_cu_masks(const struct kfd_node *node, unsigned int first_xcc,
 		uint32_t position, array, xcc;
 		char text[64];
 
-		if (!read_text(text, sizeof(text), NODE_DIR "/caches/%u/properties", node->index, i))
+		if (!read_text(text, sizeof(text), NODE_DIR "/caches/%u/properties", node->index,
+			       i))
 			return;
 		position = property(text, "processor_id_low") - node->simd_id_base;
 		array = position / topology->cus;
 		xcc = first_xcc + array / topology->sas / topology->ses;
 		if (property(text, "level") != 1 || position < next || xcc >= topology->xccs)
 			return;
-		topology->cu_mask[xcc][array / topology->sas % topology->ses][array % topology->sas] |=
-			1U << position % topology->cus;
+		topology->cu_mask[xcc][array / topology->sas % topology->ses]
+				 [array % topology->sas] |= 1U << position % topology->cus;
 		next = position + 1;
 	}
 }

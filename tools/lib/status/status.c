@@ -91,9 +91,10 @@ const char *missed_message(const struct missed_process *process, char text[MISSE
 	if (!process->pid)
 		return "a process in a container came and went unseen, so gated events may miss its work; bind-mount /dev/kfd into the container, and " GATE_CURE;
 
-	snprintf(text, MISSED_MESSAGE_SIZE,
-		 "process %d (%s) %s a queue that is closed for counting, so gated events miss its work; %s",
-		 process->pid, *process->name ? process->name : "name unknown",
-		 process->certain ? "had" : "may have had", GATE_CURE);
+	snprintf(
+		text, MISSED_MESSAGE_SIZE,
+		"process %d (%s) %s a queue that is closed for counting, so gated events miss its work; %s",
+		process->pid, *process->name ? process->name : "name unknown",
+		process->certain ? "had" : "may have had", GATE_CURE);
 	return text;
 }

@@ -7,11 +7,11 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#define GPU_STATUS_DIR "/run/amdgpu-perf"
+#define GPU_STATUS_DIR	      "/run/amdgpu-perf"
 #define GPU_STATUS_MAX_MISSED 32
 
 #define GATE_LIBRARY "libamdgpu-perf-gate.so"
-#define GATE_CURE "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
+#define GATE_CURE    "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
 
 /**
  * struct missed_process - a process whose work the gated events did not count

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+$(eval $(call program,$(BUILD)/bin/amdgpu-perfd, \
+	$(wildcard tools/amdgpu-perfd/*.c) $(KFD_SOURCES) $(STATUS_SOURCES)))
+all: $(BUILD)/bin/amdgpu-perfd

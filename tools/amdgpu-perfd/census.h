@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * The census: on which GPUs there are queues that are open for counting, and
+ * on which closed ones. It runs only while some GPU has a session.
+ */
+#ifndef PERFD_CENSUS_H
+#define PERFD_CENSUS_H
+
+#include "gpu.h"
+
+/* Call it when a GPU's session has changed. */
+void census_follow_sessions(void);
+
+/* Brings each GPU's totals and missed processes up to now. */
+void census_update(void);
+
+/* An update is due when this descriptor is readable, or at this time. */
+int census_fd(void);
+uint64_t census_deadline(void);
+
+/* Whether no process but the daemon's workers has KFD open. */
+bool census_is_alone(void);
+
+void census_set_lock(struct gpu *gpu, enum gate_lock lock);
+
+#endif /* PERFD_CENSUS_H */

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* A way to a GPU's registers. A worker process uses one route, for one GPU, until it exits. */
+#ifndef PERFD_ROUTE_H
+#define PERFD_ROUTE_H
+
+#include "batch.h"
+#include "device.h"
+
+/**
+ * struct route - how batches are carried out
+ * @name: as in --route
+ * @needs: what @open tries to get, for messages
+ * @open: returns 0 or a negative errno
+ * @run: likewise; after a failure, the worker is replaced
+ */
+struct route {
+	const char *name;
+	const char *needs;
+	int (*open)(const struct device *device);
+	int (*run)(const struct batch *batch, uint32_t *words);
+};
+
+extern const struct route queue_route;
+extern const struct route debugfs_route;
+
+#endif /* PERFD_ROUTE_H */

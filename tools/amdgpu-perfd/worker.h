@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * A worker is a child process that runs one GPU's batches. All that can block,
+ * crash or go stale is in it: the route, the power state and the ioctl gate.
+ */
+#ifndef PERFD_WORKER_H
+#define PERFD_WORKER_H
+
+#include "ioctl-gate.h"
+#include "route.h"
+
+/* Shared with the worker. A byte on the socket hands it over, either way. */
+struct exchange {
+	union {
+		struct amdgpu_perf_request request;
+		char request_bytes[sizeof(struct amdgpu_perf_request) +
+				   AMDGPU_PERF_MAX_OPS * sizeof(struct amdgpu_perf_op)];
+	};
+	union {
+		struct amdgpu_perf_reply reply;
+		char reply_bytes[sizeof(struct amdgpu_perf_reply) +
+				 AMDGPU_PERF_MAX_OPS * sizeof(uint64_t)];
+	};
+	enum gate_lock lock;
+	/* With an error in the reply: what could not be done. The worker then exits. */
+	char failed[64];
+};
+
+struct task {
+	struct device device;
+	const struct route *route;
+	bool ioctl_gate;
+	struct exchange *exchange;
+};
+
+static inline struct batch exchange_batch(const struct exchange *exchange)
+{
+	return (struct batch){ exchange->request.ops, exchange->request.nr_ops };
+}
+
+/* Returns the pid, or a negative errno. The worker exits on SIGTERM, or when *@socket closes. */
+pid_t worker_start(const struct task *task, int *socket);
+
+#endif /* PERFD_WORKER_H */
