@@ -18,6 +18,8 @@
 	descr="The reads from L2 towards memory that asked for 96 bytes of a line."></metric>
 <metric name=GL2C_EA_RDREQ_128B
 	descr="The reads from L2 towards memory that asked for 128 bytes of a line."></metric>
+<metric name=GL2C_EA_RDREQ_256B
+	descr="The reads from L2 towards memory that asked for 256 bytes of a line."></metric>
 <metric name=GL2C_EA_WRREQ
 	descr="Writes and atomics of any size that L2 sent towards memory."></metric>
 <metric name=GL2C_MC_WRREQ like=GL2C_EA_WRREQ></metric>

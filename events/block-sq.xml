@@ -49,7 +49,7 @@
 	       on RDNA."></metric>
 <metric name=SQ_WAIT_ANY rate=wave
 	descr="The part of SQ_WAVE_CYCLES in which waves were blocked on a result, such as a load or
-	       a barrier."></metric>
+	       a barrier. On RDNA it takes in SQ_WAIT_INST_ANY too."></metric>
 <metric name=SQ_WAIT_INST_ANY rate=wave
 	descr="The part of SQ_WAVE_CYCLES in which waves had an instruction ready but were not
 	       picked to issue it."></metric>

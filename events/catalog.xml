@@ -2,15 +2,28 @@
 #
 # Every event and metric. Documentation/dev/events.rst explains the files.
 
-#include "block-cp.xml"
-#include "block-gl2c.xml"
+# What the events mean
 #include "block-grbm.xml"
+#include "block-cp.xml"
 #include "block-spi.xml"
 #include "block-sq.xml"
 #include "block-sqc.xml"
 #include "block-ta.xml"
-#include "block-tcc.xml"
 #include "block-tcp.xml"
+#include "block-tcc.xml"
+#include "block-gl2c.xml"
+
+# Metrics. They add to the families' sections, so they come before any chip inherits those.
+#include "metrics-gpu.xml"
+#include "metrics-cp.xml"
+#include "metrics-waves.xml"
+#include "metrics-instructions.xml"
+#include "metrics-flop.xml"
+#include "metrics-l1.xml"
+#include "metrics-l2.xml"
+#include "metrics-sums.xml"
+
+# Which chip has which event, under which id
 #include "families.xml"
 #include "gfx803.xml"
 #include "gfx900.xml"

@@ -13,6 +13,7 @@
 <metric name=GL2C_EA_RDREQ_32B block=GL2C event=146></metric>
 <metric name=GL2C_EA_RDREQ_64B block=GL2C event=147></metric>
 <metric name=GL2C_EA_RDREQ_128B block=GL2C event=148></metric>
+<metric name=GL2C_EA_RDREQ_256B block=GL2C event=149></metric>
 <metric name=SQ_WAVE_CYCLES block=SQ event=24></metric>
 <metric name=SQ_WAIT_INST_ANY block=SQ event=26></metric>
 <metric name=SQ_WAIT_ANY block=SQ event=27></metric>
