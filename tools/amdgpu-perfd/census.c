@@ -63,7 +63,7 @@ static struct client *add_client(pid_t pid)
 	for_each_gpu(gpu)
 		if (gpu->worker == pid)
 			client->declared = DECLARED_WORKER;
-	client_read_name(client);
+	read_process_name(client->name, sizeof(client->name), pid);
 	census.clients = client;
 	return client;
 }
@@ -269,12 +269,15 @@ static uint64_t report(struct client *client, const struct verdict *verdict, uin
 	return changed;
 }
 
+/* What only may have been gets a token nanosecond: it must show, but is nothing to scale by. */
 static void charge(struct gpu *gpu, const struct verdict *all, uint64_t elapsed)
 {
 	bool open = all->open & gpu_bit(gpu), closed = all->closed & gpu_bit(gpu);
 
 	if (!gpu->task.device.has_kfd)
 		return;
+	if (!(all->seen & gpu_bit(gpu)))
+		elapsed = 1;
 	if (open && closed)
 		gpu->census.mixed_ns += elapsed;
 	else if (open)
@@ -286,27 +289,25 @@ static void charge(struct gpu *gpu, const struct verdict *all, uint64_t elapsed)
 static void account(uint64_t now)
 {
 	uint64_t elapsed = census.updated_ns ? MAX(now - census.updated_ns, 1) : 1, changed = 0;
+	struct client stranger = {
+		.next = census.clients,
+		.is_witnessed = census.had_stranger,
+		.is_dead = true,
+		.is_logged = census.is_stranger_logged,
+	};
 	struct verdict all = {};
 
-	for_each_client(client) {
+	for (struct client *client = &stranger; client; client = client->next) {
 		struct verdict verdict = judge(client, elapsed > BLIND_NS);
 
 		all.open |= verdict.open;
 		all.closed |= verdict.closed;
+		all.seen |= verdict.seen;
 		changed |= report(client, &verdict, now);
 		client->change = UNCHANGED;
 	}
-	if (census.had_stranger) {
-		struct client stranger = { .is_witnessed = true, .is_dead = true };
-		struct verdict verdict = judge(&stranger, true);
-
-		stranger.is_logged = census.is_stranger_logged;
-		all.open |= verdict.open;
-		all.closed |= verdict.closed;
-		changed |= report(&stranger, &verdict, now);
-		census.is_stranger_logged = stranger.is_logged;
-		census.had_stranger = false;
-	}
+	census.is_stranger_logged = stranger.is_logged;
+	census.had_stranger = false;
 
 	for_each_gpu(gpu) {
 		charge(gpu, &all, elapsed);

@@ -47,14 +47,6 @@ static uint64_t gpu_of(uint32_t id)
 	return found;
 }
 
-void client_read_name(struct client *client)
-{
-	read_text(client->name, sizeof(client->name), "/proc/%d/comm", client->pid);
-	for (char *c = client->name; *c; c++)
-		if (*c < ' ' || *c > '~')
-			*c = '?';
-}
-
 /* A queue's directory is counted before it is shown, and shown before its files are. */
 static void read_queues(struct client *client, const char *path)
 {

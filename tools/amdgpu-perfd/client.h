@@ -53,8 +53,6 @@ struct client {
 	uint64_t early;
 };
 
-void client_read_name(struct client *client);
-
 /* Finds out where its queues are now, whether it lives, and what it has declared. */
 void client_look(struct client *client);
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <kfd/declare.h>
+#include <status/status.h>
 #include <util/util.h>
 
 #include "power.h"
@@ -75,7 +76,7 @@ static __attribute__((noreturn)) void work(const struct task *task, int socket)
 	if (dup2(socket, SOCKET_FD) < 0)
 		_exit(EXIT_FAILURE);
 	closefrom(SOCKET_FD + 1);
-	snprintf(name, sizeof(name), "perfd-gpu%u", task->device.announce.number);
+	snprintf(name, sizeof(name), WORKER_NAME "%u", task->device.announce.number);
 	prctl(PR_SET_NAME, name);
 	declare_queues(DECLARED_WORKER);
 

@@ -29,3 +29,11 @@ bool read_text(char *text, size_t size, const char *path_format, ...)
 	text[length - (text[length - 1] == '\n')] = '\0';
 	return true;
 }
+
+void read_process_name(char *name, size_t size, int pid)
+{
+	read_text(name, size, "/proc/%d/comm", pid);
+	for (; *name; name++)
+		if (*name < ' ' || *name > '~')
+			*name = '?';
+}

@@ -15,4 +15,7 @@
 /* Reads the start of a file, less a last newline. Without one, @text is left empty. */
 bool read_text(char *text, size_t size, const char *path_format, ...) __printf(3, 4);
 
+/* A command name, in printable ASCII. It is empty if the process is gone. */
+void read_process_name(char *name, size_t size, int pid);
+
 #endif /* KFD_SYSFS_H */

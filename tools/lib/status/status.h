@@ -10,6 +10,9 @@
 #define GPU_STATUS_DIR	      "/run/amdgpu-perf"
 #define GPU_STATUS_MAX_MISSED 32
 
+/* The command name of a worker of the daemon's, before the number of its GPU. */
+#define WORKER_NAME "perfd-gpu"
+
 #define GATE_LIBRARY "libamdgpu-perf-gate.so"
 #define GATE_CURE    "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
 

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <kfd/sysfs.h>
+#include <kfd/topology.h>
+#include <status/status.h>
+
+#include "advice.h"
+
+#define PMU_OF_GPU "/sys/bus/event_source/devices/amdgpu_grbm_%d"
+
+char *lockdown_mode(void)
+{
+	char modes[64];
+	const char *chosen;
+
+	read_text(modes, sizeof(modes), "/sys/kernel/security/lockdown");
+	chosen = strchr(modes, '[');
+	return chosen ? g_strndup(chosen + 1, strcspn(chosen + 1, "]")) : g_strdup("none");
+}
+
+static bool has_queue_on(const char *pid, const struct kfd_node *nodes, unsigned int nr_nodes)
+{
+	g_autofree char *path = g_strdup_printf(KFD_SYSFS "/proc/%s/queues", pid);
+	g_autoptr(GDir) queues = g_dir_open(path, 0, NULL);
+	const char *queue;
+	char id[16];
+
+	while (queues && (queue = g_dir_read_name(queues))) {
+		read_text(id, sizeof(id), "%s/%s/gpuid", path, queue);
+		for (unsigned int i = 0; i < nr_nodes; i++)
+			if (nodes[i].gpu_id == strtoul(id, NULL, 10))
+				return true;
+	}
+	return false;
+}
+
+char *processes_on_gpu(const char *pci_address)
+{
+	g_autoptr(GDir) clients = g_dir_open(KFD_SYSFS "/proc", 0, NULL);
+	struct kfd_node nodes[AMDGPU_PERF_MAX_XCCS];
+	unsigned int nr_nodes = kfd_nodes_of(pci_address, nodes);
+	GString *list = g_string_new(NULL);
+	const char *pid;
+	char name[32];
+
+	while (clients && (pid = g_dir_read_name(clients))) {
+		read_process_name(name, sizeof(name), atoi(pid));
+		if (atoi(pid) != getpid() && !g_str_has_prefix(name, WORKER_NAME) &&
+		    has_queue_on(pid, nodes, nr_nodes))
+			g_string_append_printf(list, "%s%s (%s)", list->len ? ", " : "", name, pid);
+	}
+	return g_string_free(list, !list->len);
+}
+
+static struct advice advise(char *cause, const char *cure)
+{
+	return (struct advice){ cause, g_strdup(cure) };
+}
+
+/* Debian and Ubuntu have levels above 2, at which CAP_PERFMON no longer helps. */
+static struct advice no_permission(void)
+{
+	char level[16];
+
+	read_text(level, sizeof(level), "/proc/sys/kernel/perf_event_paranoid");
+	if (atoi(level) <= 0)
+		return advise(
+			g_strdup("a security module or a container's policy forbids perf events"),
+			"allow perf_event_open() there; with Docker: --cap-add PERFMON");
+	return (struct advice){
+		g_strdup_printf(
+			"GPU events are system-wide, which kernel.perf_event_paranoid = %s does not allow this user",
+			level),
+		g_strdup_printf(
+			"run as root, or allow every user with: sysctl kernel.perf_event_paranoid=0; or %sgive the program CAP_PERFMON",
+			atoi(level) > 2 ? "set it to 2 and " : ""),
+	};
+}
+
+static struct advice no_daemon(int number, const char *address)
+{
+	g_autofree char *device = g_build_filename(AMDGPU_SYSFS, address, NULL);
+
+	if (g_file_test(device, G_FILE_TEST_EXISTS))
+		return advise(g_strdup_printf("amdgpu-perfd is not serving GPU %d", number),
+			      CURE_START_DAEMON);
+	return (struct advice){
+		g_strdup_printf("amdgpu is no longer bound to GPU %d", number),
+		g_strdup_printf("bind it again, as root: echo %s > " AMDGPU_SYSFS "/bind", address),
+	};
+}
+
+static struct advice contested(int number, const char *address)
+{
+	g_autofree char *users = processes_on_gpu(address);
+
+	return advise(
+		g_strdup_printf("another profiler has the counters of GPU %d%s%s", number,
+				users ? "; these have queues there: " : "", users ?: ""),
+		"wait for it to end, or stop it; rocprof, RDC and GPU exporters use the same counters");
+}
+
+static const char *cure_for_problem(const struct gpu_status *status, const char *address)
+{
+	g_autofree char *lockdown = lockdown_mode();
+	struct kfd_node nodes[AMDGPU_PERF_MAX_XCCS];
+
+	if (strstr(status->problem, "amdgpu_regs2"))
+		return strcmp(lockdown, "none") ?
+			       "kernel lockdown closes debugfs, so " CURE_LOCKDOWN :
+			       "mount it: mount -t debugfs none /sys/kernel/debug";
+	if (strstr(status->problem, KFD_DEVICE) && !kfd_nodes_of(address, nodes))
+		return "KFD does not drive this GPU: run amdgpu-perfd with --route=auto";
+	if (strstr(status->problem, KFD_DEVICE))
+		return "see dmesg. After an unbind or a failed reset, amdgpu itself may not recover: reload amdgpu, or reboot";
+	return "see dmesg and the daemon's log, and reset the GPU. If that fails, amdgpu itself cannot recover: reboot";
+}
+
+static struct advice failing(int error, int number, const struct gpu_status *status,
+			     const char *address)
+{
+	if (*status->problem)
+		return advise(g_strdup_printf("on GPU %d, amdgpu-perfd reports: %s", number,
+					      status->problem),
+			      cure_for_problem(status, address));
+	if (error == ETIMEDOUT)
+		return advise(
+			g_strdup_printf("amdgpu-perfd does not answer for GPU %d", number),
+			"if it was stopped, continue it; otherwise: systemctl restart amdgpu-perfd");
+	if (error == EIO)
+		return advise(g_strdup_printf("the registers of GPU %d read as nonsense", number),
+			      cure_for_problem(status, address));
+	return (struct advice){};
+}
+
+struct advice advice_for_open(int error, int number)
+{
+	char address[PCI_ADDRESS_SIZE], state[16];
+	struct gpu_status status;
+
+	if (error == EACCES || error == EPERM)
+		return no_permission();
+	if (error == EMFILE || error == ENFILE)
+		return advise(g_strdup("each event takes a file descriptor"),
+			      "raise the limit with ulimit -n, or count fewer events");
+	if (!read_text(address, sizeof(address), PMU_OF_GPU "/caps/pci_address", number))
+		return (struct advice){};
+	read_text(state, sizeof(state), PMU_OF_GPU "/state", number);
+	if (!strcmp(state, "offline"))
+		return no_daemon(number, address);
+	if (error == EBUSY)
+		return contested(number, address);
+	gpu_status_read(GPU_STATUS_DIR, address, &status);
+	return failing(error, number, &status, address);
+}
+
+char *open_advice(int error, int number)
+{
+	g_auto(Advice) advice = advice_for_open(error, number);
+
+	return advice.cause ? g_strdup_printf("Cause: %s.\nCure: %s", advice.cause, advice.cure) :
+			      NULL;
+}
