@@ -47,7 +47,7 @@
 	expr="100 - 100*(TCP_TCC_READ_REQ + TCP_TCC_WRITE_REQ + TCP_TCC_ATOMIC_WITH_RET_REQ +
 	      TCP_TCC_ATOMIC_WITHOUT_RET_REQ)/TCP_TOTAL_CACHE_ACCESSES"
 	descr="Share of vector L1 lookups that caused no request to L2. Neighbouring lanes reusing a
-	       line count, so even streaming code scores 50 or more."></metric>
+	       line count, so even streaming code can score 50."></metric>
 <metric name=L0CacheHit unit="%" group="SpeedOfLight,L1"
 	expr="100 - 100*TCP_REQ_MISS/TCP_REQ"
 	descr="Share of lookups that the vector L0 cache, RDNA's first level, served by
