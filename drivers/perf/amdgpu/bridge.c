@@ -1,0 +1,283 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The transport to amdgpu-perfd: a character device, open once for each GPU.
+ * The messages are described in <linux/amdgpu_perf.h>.
+ */
+#include <linux/capability.h>
+#include <linux/miscdevice.h>
+#include <linux/module.h>
+#include <linux/poll.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "driver.h"
+
+#define REPLY_FLAGS	AMDGPU_PERF_REPLY_ALONE
+
+enum bridge_state {
+	BRIDGE_IDLE,
+	BRIDGE_OFFERED,
+	BRIDGE_TAKEN,
+	BRIDGE_CLOSED,
+};
+
+struct bridge {
+	struct amdgpu_perf_transport transport;
+	wait_queue_head_t daemon_wait;
+	wait_queue_head_t worker_wait;
+
+	struct mutex mutex; /* guards all below */
+	struct amdgpu_perf_gpu *gpu;
+	enum bridge_state state;
+	/*
+	 * A request stays on offer after the worker has stopped waiting for it,
+	 * so that a daemon that was only stopped still learns to let the GPU go.
+	 */
+	struct amdgpu_perf_request *request;
+	/* Where the reply goes, while the worker waits for it. */
+	struct amdgpu_perf_batch *batch;
+	struct amdgpu_perf_reply *reply;
+};
+
+static bool is_settled(struct bridge *bridge)
+{
+	enum bridge_state state = READ_ONCE(bridge->state);
+
+	return state == BRIDGE_IDLE || state == BRIDGE_CLOSED;
+}
+
+static int offer(struct bridge *bridge, struct amdgpu_perf_batch *batch, u32 flags,
+		 struct amdgpu_perf_reply *reply)
+{
+	int err = -ENODEV;
+
+	mutex_lock(&bridge->mutex);
+	if (bridge->state != BRIDGE_CLOSED) {
+		bridge->request->sequence++;
+		bridge->request->flags = flags;
+		bridge->request->nr_ops = batch->nr_ops;
+		memcpy(bridge->request->ops, batch->ops, batch->nr_ops * sizeof(*batch->ops));
+		bridge->batch = batch;
+		bridge->reply = reply;
+		WRITE_ONCE(bridge->state, BRIDGE_OFFERED);
+		err = 0;
+	}
+	mutex_unlock(&bridge->mutex);
+	wake_up_interruptible(&bridge->daemon_wait);
+	return err;
+}
+
+static int bridge_run(struct amdgpu_perf_transport *transport, struct amdgpu_perf_batch *batch,
+		      u32 flags, unsigned long timeout, struct amdgpu_perf_reply *reply)
+{
+	struct bridge *bridge = container_of(transport, struct bridge, transport);
+	int err = offer(bridge, batch, flags, reply);
+
+	if (err)
+		return err;
+
+	/* Only a daemon that has taken the request up is given the longer time. */
+	wait_event_idle_timeout(bridge->worker_wait, is_settled(bridge), AMDGPU_PERF_TIMEOUT);
+	if (READ_ONCE(bridge->state) == BRIDGE_TAKEN && timeout > AMDGPU_PERF_TIMEOUT)
+		wait_event_idle_timeout(bridge->worker_wait, is_settled(bridge),
+					timeout - AMDGPU_PERF_TIMEOUT);
+
+	mutex_lock(&bridge->mutex);
+	if (bridge->reply)
+		err = bridge->state == BRIDGE_CLOSED ? -ENODEV : -ETIMEDOUT;
+	else if (reply->error)
+		err = reply->error == ETIMEDOUT || reply->error == EBUSY ? -reply->error : -EIO;
+	bridge->reply = NULL;
+	mutex_unlock(&bridge->mutex);
+	return err;
+}
+
+static ssize_t take_request(struct bridge *bridge, char __user *buffer, size_t size)
+{
+	size_t length = struct_size(bridge->request, ops, bridge->request->nr_ops);
+
+	if (!bridge->gpu)
+		return -ENXIO;
+	if (bridge->state != BRIDGE_OFFERED)
+		return -EAGAIN;
+	if (size < length)
+		return -EMSGSIZE;
+	if (copy_to_user(buffer, bridge->request, length))
+		return -EFAULT;
+	WRITE_ONCE(bridge->state, BRIDGE_TAKEN);
+	return length;
+}
+
+static ssize_t bridge_read(struct file *file, char __user *buffer, size_t size, loff_t *offset)
+{
+	struct bridge *bridge = file->private_data;
+
+	for (;;) {
+		ssize_t result;
+
+		mutex_lock(&bridge->mutex);
+		result = take_request(bridge, buffer, size);
+		mutex_unlock(&bridge->mutex);
+		if (result != -EAGAIN || file->f_flags & O_NONBLOCK)
+			return result;
+		if (wait_event_interruptible(bridge->daemon_wait,
+					     READ_ONCE(bridge->state) == BRIDGE_OFFERED))
+			return -ERESTARTSYS;
+	}
+}
+
+static int take_reply(struct bridge *bridge, const struct amdgpu_perf_reply *reply,
+		      const char __user *words, size_t size)
+{
+	if (!bridge->gpu)
+		return -ENXIO;
+	if (bridge->state != BRIDGE_TAKEN || !bridge->reply ||
+	    reply->sequence != bridge->request->sequence)
+		return -ESTALE;
+	if (size != (reply->error ? 0 : bridge->batch->nr_words * sizeof(u32)))
+		return -EINVAL;
+	if (copy_from_user(bridge->batch->words, words, size))
+		return -EFAULT;
+
+	*bridge->reply = *reply;
+	bridge->reply = NULL;
+	WRITE_ONCE(bridge->state, BRIDGE_IDLE);
+	return 0;
+}
+
+static ssize_t bridge_write(struct file *file, const char __user *buffer, size_t size,
+			    loff_t *offset)
+{
+	struct bridge *bridge = file->private_data;
+	struct amdgpu_perf_reply reply;
+	int err;
+
+	if (size < sizeof(reply))
+		return -EINVAL;
+	if (copy_from_user(&reply, buffer, sizeof(reply)))
+		return -EFAULT;
+	if (reply.flags & ~REPLY_FLAGS || reply.error > MAX_ERRNO)
+		return -EINVAL;
+
+	mutex_lock(&bridge->mutex);
+	err = take_reply(bridge, &reply, buffer + sizeof(reply), size - sizeof(reply));
+	mutex_unlock(&bridge->mutex);
+	if (err)
+		return err;
+	wake_up(&bridge->worker_wait);
+	return size;
+}
+
+static __poll_t bridge_poll(struct file *file, poll_table *table)
+{
+	struct bridge *bridge = file->private_data;
+
+	poll_wait(file, &bridge->daemon_wait, table);
+	return READ_ONCE(bridge->state) == BRIDGE_OFFERED ? EPOLLIN | EPOLLRDNORM : 0;
+}
+
+static int bind_gpu(struct bridge *bridge, struct amdgpu_perf_announce *announce)
+{
+	/* Not bridge->mutex, which the worker takes inside locks that attaching needs. */
+	static DEFINE_MUTEX(bind_mutex);
+	struct amdgpu_perf_gpu *gpu;
+
+	mutex_lock(&bind_mutex);
+	gpu = bridge->gpu ? ERR_PTR(-EISCONN) : amdgpu_perf_gpu_attach(announce, &bridge->transport);
+	if (!IS_ERR(gpu)) {
+		mutex_lock(&bridge->mutex);
+		bridge->gpu = gpu;
+		mutex_unlock(&bridge->mutex);
+		announce->number = gpu->number;
+	}
+	mutex_unlock(&bind_mutex);
+	return PTR_ERR_OR_ZERO(gpu);
+}
+
+static long bridge_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	struct amdgpu_perf_announce __user *user = (void __user *)argument;
+	struct amdgpu_perf_announce *announce;
+	int err = -EPROTO;
+
+	if (command != AMDGPU_PERF_IOC_ANNOUNCE)
+		return -ENOTTY;
+	announce = memdup_user(user, sizeof(*announce));
+	if (IS_ERR(announce))
+		return PTR_ERR(announce);
+
+	if (announce->version == AMDGPU_PERF_BRIDGE_VERSION)
+		err = bind_gpu(file->private_data, announce);
+	if (!err)
+		err = put_user(announce->number, &user->number);
+	kfree(announce);
+	return err;
+}
+
+static int bridge_open(struct inode *inode, struct file *file)
+{
+	struct bridge *bridge;
+
+	if (!capable(CAP_SYS_ADMIN))
+		return -EPERM;
+
+	bridge = kzalloc(sizeof(*bridge), GFP_KERNEL);
+	if (!bridge)
+		return -ENOMEM;
+	bridge->request = kvzalloc(struct_size(bridge->request, ops, AMDGPU_PERF_MAX_OPS),
+				   GFP_KERNEL);
+	if (!bridge->request) {
+		kfree(bridge);
+		return -ENOMEM;
+	}
+	bridge->transport.run = bridge_run;
+	init_waitqueue_head(&bridge->daemon_wait);
+	init_waitqueue_head(&bridge->worker_wait);
+	mutex_init(&bridge->mutex);
+	file->private_data = bridge;
+	return stream_open(inode, file);
+}
+
+static int bridge_release(struct inode *inode, struct file *file)
+{
+	struct bridge *bridge = file->private_data;
+
+	mutex_lock(&bridge->mutex);
+	WRITE_ONCE(bridge->state, BRIDGE_CLOSED);
+	mutex_unlock(&bridge->mutex);
+	wake_up(&bridge->worker_wait);
+
+	if (bridge->gpu)
+		amdgpu_perf_gpu_detach(bridge->gpu);
+	kvfree(bridge->request);
+	kfree(bridge);
+	return 0;
+}
+
+static const struct file_operations bridge_fops = {
+	.owner = THIS_MODULE,
+	.open = bridge_open,
+	.release = bridge_release,
+	.read = bridge_read,
+	.write = bridge_write,
+	.poll = bridge_poll,
+	.unlocked_ioctl = bridge_ioctl,
+	.compat_ioctl = compat_ptr_ioctl,
+};
+
+static struct miscdevice bridge_device = {
+	.minor = MISC_DYNAMIC_MINOR,
+	.name = AMDGPU_PERF_BRIDGE_NAME,
+	.fops = &bridge_fops,
+	.mode = 0600,
+};
+
+int amdgpu_perf_bridge_init(void)
+{
+	return misc_register(&bridge_device);
+}
+
+void amdgpu_perf_bridge_exit(void)
+{
+	misc_deregister(&bridge_device);
+}

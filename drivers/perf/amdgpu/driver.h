@@ -1,0 +1,236 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/*
+ * perf's callbacks only record what is wanted. One worker thread for each GPU
+ * brings the hardware there, through a transport that may sleep.
+ *
+ * Locks, outermost first: the list of GPUs, perf's context mutex, gpu->mutex,
+ * perf's context lock, gpu->lock.
+ */
+#ifndef AMDGPU_PERF_DRIVER_H
+#define AMDGPU_PERF_DRIVER_H
+
+#include <linux/irq_work.h>
+#include <linux/mutex.h>
+#include <linux/perf_event.h>
+#include <linux/rwsem.h>
+#include <linux/wait.h>
+
+#include "account.h"
+#include "catalog.h"
+#include "pace.h"
+#include "sequence.h"
+
+/* How long a transport may take to answer, and to answer first when it must set the GPU up. */
+#define AMDGPU_PERF_TIMEOUT		(5 * HZ)
+#define AMDGPU_PERF_SETUP_TIMEOUT	(20 * HZ)
+
+struct amdgpu_perf_barrier;
+
+/* The way to a GPU's registers. */
+struct amdgpu_perf_transport {
+	/* Runs @batch and fills in its words and @reply. Sleeps, but not without limit. */
+	int (*run)(struct amdgpu_perf_transport *transport, struct amdgpu_perf_batch *batch,
+		   u32 flags, unsigned long timeout, struct amdgpu_perf_reply *reply);
+};
+
+/* One block of one GPU. */
+struct amdgpu_perf_pmu {
+	struct pmu pmu;
+	char name[24];
+	struct amdgpu_perf_gpu *gpu;
+	struct amdgpu_perf_counters *counters;
+	unsigned long *live;
+	struct amdgpu_perf_sysfs *sysfs;
+	/* Open events, in order of their claim on the slots. A group's are adjacent. */
+	struct list_head events;
+	/* Events that perf has added or deleted since it last enabled the PMU. */
+	struct list_head touched;
+	bool multiplexed;
+};
+
+/* What the worker's pass does with an event. */
+struct amdgpu_perf_role {
+	unsigned int epoch;
+	bool on;
+	bool live;
+	/* It has a claim on a slot from now on. */
+	bool scheduled;
+	bool sampled;
+};
+
+/* One instance that an event selects. */
+struct amdgpu_perf_source {
+	unsigned int flat;
+	u64 last;
+	/* Counted and not yet reported; kept only for max and min. */
+	u64 pending;
+};
+
+struct amdgpu_perf_event {
+	struct perf_event *perf;
+	struct amdgpu_perf_pmu *pmu;
+	struct amdgpu_perf_key key;
+	/* The catalog's flags. */
+	u16 flags;
+	struct amdgpu_perf_barrier *barrier;
+
+	/* Under gpu->mutex. */
+	struct list_head node;
+	u64 group;
+	bool pinned;
+	bool gated;
+	struct amdgpu_perf_role role;
+
+	/* Under gpu->lock. */
+	struct list_head touched;
+	bool added;
+	/* Goes up at each enabling, so that a batch planned before it is not applied. */
+	unsigned int epoch;
+	struct amdgpu_perf_account account;
+	struct amdgpu_perf_pace pace;
+	u64 pending;
+	/* What has been taken off perf's running time. */
+	u64 withheld_ns;
+	/* Was disabled when its CPU began to go offline. */
+	bool parked;
+
+	unsigned int nr_sources;
+	struct amdgpu_perf_source sources[];
+};
+
+struct amdgpu_perf_gpu {
+	struct list_head node;
+	unsigned int number;
+	char address[16];
+	const struct amdgpu_perf_chip *chip;
+	const struct amdgpu_perf_catalog *catalog;
+	struct amdgpu_perf_topology topology;
+	struct amdgpu_perf_pmu pmus[AMDGPU_PERF_MAX_BLOCKS];
+	bool registered;
+
+	/* Held for reading while the transport runs a batch. */
+	struct rw_semaphore transport_lock;
+	struct amdgpu_perf_transport *transport;
+	/* Goes up whenever a transport comes or goes. */
+	unsigned int generation;
+
+	struct mutex mutex; /* guards the PMUs' lists of events, and these: */
+	unsigned int nr_events;
+	unsigned int nr_gated;
+	u64 last_group;
+
+	raw_spinlock_t lock; /* guards the events' accounts, and these: */
+	/* A ticket is served once a pass that began after it was drawn has ended. */
+	u64 drawn;
+	u64 served;
+	bool sample_wanted;
+	bool probe_wanted;
+	/* Why counting is not possible now, or 0. */
+	int error;
+	/* The request flags under which the GPU is ready to count, or 0. */
+	u32 session;
+	/* When the worker is to make its next pass. */
+	u64 wake_ns;
+	/* When the last sample of all events began, and the batch now running, if any. */
+	u64 sampled_ns;
+	u64 submitted_ns;
+	/* When the last batch ended, and how long a sample of all events takes. */
+	u64 ended_ns;
+	u64 latency_ns;
+
+	struct task_struct *worker;
+	struct irq_work kick;
+	wait_queue_head_t waiters;
+
+	/* The worker's own. */
+	struct amdgpu_perf_batch *batch;
+	struct amdgpu_perf_census census;
+	unsigned int seen_generation;
+	/* The transport may be holding the GPU ready. */
+	bool held;
+	/* The counters may be running on our account. */
+	bool started;
+	bool must_restart;
+	u64 rotate_ns;
+	u64 retry_ns;
+	u64 backoff_ns;
+};
+
+#define amdgpu_perf_for_each_pmu(pmu, gpu) \
+	for (pmu = (gpu)->pmus; pmu < (gpu)->pmus + (gpu)->chip->nr_blocks; pmu++)
+
+static inline struct amdgpu_perf_pmu *to_amdgpu_perf_pmu(struct pmu *pmu)
+{
+	return container_of(pmu, struct amdgpu_perf_pmu, pmu);
+}
+
+static inline bool amdgpu_perf_has(const struct amdgpu_perf_event *event, u64 config_flag)
+{
+	return event->perf->attr.config & config_flag;
+}
+
+/* barrier.c */
+struct amdgpu_perf_barrier *amdgpu_perf_barrier_create(struct amdgpu_perf_gpu *gpu, bool leader);
+void amdgpu_perf_barrier_destroy(struct amdgpu_perf_barrier *barrier);
+bool amdgpu_perf_barrier_arm(struct amdgpu_perf_barrier *barrier, struct task_struct *task,
+			     u64 ticket);
+void amdgpu_perf_barrier_exit(void);
+
+/* bridge.c */
+int amdgpu_perf_bridge_init(void);
+void amdgpu_perf_bridge_exit(void);
+
+/* config.c */
+struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf);
+int amdgpu_perf_event_link(struct amdgpu_perf_event *event);
+void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event);
+
+/* event.c */
+void amdgpu_perf_event_rebase(struct amdgpu_perf_event *event, int slot);
+void amdgpu_perf_event_collect(struct amdgpu_perf_event *event, int slot);
+void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now);
+void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event);
+void amdgpu_perf_event_settle(struct amdgpu_perf_event *event);
+void amdgpu_perf_event_park(struct amdgpu_perf_event *event, bool park);
+
+/* gpu.c */
+struct amdgpu_perf_gpu *amdgpu_perf_gpu_attach(const struct amdgpu_perf_announce *announce,
+					       struct amdgpu_perf_transport *transport);
+void amdgpu_perf_gpu_detach(struct amdgpu_perf_gpu *gpu);
+void amdgpu_perf_gpus_migrate(unsigned int from, unsigned int to);
+void amdgpu_perf_gpus_destroy(void);
+
+/* main.c */
+extern unsigned int amdgpu_perf_cpu;
+extern struct task_struct *amdgpu_perf_migrator;
+
+/* pass.c */
+u64 amdgpu_perf_pass(struct amdgpu_perf_gpu *gpu, bool sample, bool probe);
+
+/* pmu.c */
+int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu);
+void amdgpu_perf_pmu_unregister(struct amdgpu_perf_pmu *pmu);
+
+/* schedule.c */
+bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu);
+void amdgpu_perf_rotate(struct amdgpu_perf_pmu *pmu);
+
+/* session.c */
+int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
+			    struct amdgpu_perf_outcome *outcome, struct amdgpu_perf_census *change);
+u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent);
+
+/* sysfs.c */
+int amdgpu_perf_sysfs_create(struct amdgpu_perf_pmu *pmu);
+void amdgpu_perf_sysfs_destroy(struct amdgpu_perf_pmu *pmu);
+
+/* worker.c */
+int amdgpu_perf_worker_start(struct amdgpu_perf_gpu *gpu);
+void amdgpu_perf_worker_stop(struct amdgpu_perf_gpu *gpu);
+void amdgpu_perf_wake_by(struct amdgpu_perf_gpu *gpu, u64 when);
+u64 amdgpu_perf_rested_ns(const struct amdgpu_perf_gpu *gpu);
+u64 amdgpu_perf_request(struct amdgpu_perf_gpu *gpu, bool probe);
+int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu);
+int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_faults);
+
+#endif /* AMDGPU_PERF_DRIVER_H */

@@ -1,0 +1,124 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Moving counts from the samples to an event, and from there to perf. */
+#include "driver.h"
+
+/* A sample is overdue when it has taken this much longer than usual. */
+#define OVERDUE_NS	(200 * NSEC_PER_MSEC)
+
+#define EXTREMES	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN)
+
+static u64 source_value(const struct amdgpu_perf_event *event, unsigned int i, int slot)
+{
+	return event->pmu->counters->instances[event->sources[i].flat].values[slot];
+}
+
+/* Makes the last values of @slot the event's baseline. */
+void amdgpu_perf_event_rebase(struct amdgpu_perf_event *event, int slot)
+{
+	for (unsigned int i = 0; i < event->nr_sources; i++)
+		event->sources[i].last = source_value(event, i, slot);
+}
+
+/* Adds what @slot has counted since the baseline. */
+void amdgpu_perf_event_collect(struct amdgpu_perf_event *event, int slot)
+{
+	for (unsigned int i = 0; i < event->nr_sources; i++) {
+		struct amdgpu_perf_source *source = &event->sources[i];
+		u64 step = source_value(event, i, slot) - source->last;
+
+		source->last += step;
+		source->pending += step;
+		event->pending += step;
+	}
+}
+
+static u64 take_pending(struct amdgpu_perf_event *event)
+{
+	u64 sum = event->pending, most = 0, least = U64_MAX;
+
+	event->pending = 0;
+	if (!amdgpu_perf_has(event, EXTREMES))
+		return sum;
+
+	for (unsigned int i = 0; i < event->nr_sources; i++) {
+		most = max(most, event->sources[i].pending);
+		least = min(least, event->sources[i].pending);
+		event->sources[i].pending = 0;
+	}
+	return amdgpu_perf_has(event, AMDGPU_PERF_CONFIG_MAX) ? most : least;
+}
+
+static u64 scheduled_ns(const struct amdgpu_perf_event *event)
+{
+	return event->perf->total_time_running + event->withheld_ns;
+}
+
+/* Shows perf the running time that goes with the count that it has. Both locks are held. */
+void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event)
+{
+	event->withheld_ns = scheduled_ns(event) - event->account.running_ns;
+	event->perf->total_time_running = event->account.running_ns;
+}
+
+/* Hands perf what has been counted, and for how long. Both locks are held. */
+void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now)
+{
+	const struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+	bool overdue = gpu->submitted_ns &&
+		       now > gpu->submitted_ns + 2 * gpu->latency_ns + OVERDUE_NS;
+	u64 count = take_pending(event);
+
+	if (amdgpu_perf_account_report(&event->account, now, scheduled_ns(event), overdue))
+		local64_add(count, &event->perf->count);
+	amdgpu_perf_event_withhold(event);
+}
+
+/* The context of an event on a CPU is never freed, but CPU hotplug moves the event to another. */
+static struct perf_event_context *lock_context(struct perf_event *perf)
+{
+	for (;;) {
+		struct perf_event_context *ctx = READ_ONCE(perf->ctx);
+
+		if (!ctx)
+			return NULL;
+		raw_spin_lock_irq(&ctx->lock);
+		if (ctx == READ_ONCE(perf->ctx))
+			return ctx;
+		raw_spin_unlock_irq(&ctx->lock);
+	}
+}
+
+/* perf makes no callback to read a disabled event, so its last counts are taken to it. */
+void amdgpu_perf_event_settle(struct amdgpu_perf_event *event)
+{
+	struct perf_event_context *ctx = lock_context(event->perf);
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+
+	raw_spin_lock(&gpu->lock);
+	if (!event->account.on && !event->account.live)
+		amdgpu_perf_event_report(event, ktime_get_mono_fast_ns());
+	raw_spin_unlock(&gpu->lock);
+	raw_spin_unlock_irq(&ctx->lock);
+}
+
+/*
+ * perf_pmu_migrate_context() enables every disabled event that it moves. One
+ * in the error state it leaves alone, and enabling clears that state as well.
+ */
+void amdgpu_perf_event_park(struct amdgpu_perf_event *event, bool park)
+{
+	struct perf_event_context *ctx = lock_context(event->perf);
+	struct perf_event *perf = event->perf;
+
+	if (!ctx)
+		return;
+	if (park && perf->state == PERF_EVENT_STATE_OFF) {
+		perf->state = PERF_EVENT_STATE_ERROR;
+		event->parked = true;
+	} else if (!park && event->parked) {
+		if (perf->state == PERF_EVENT_STATE_ERROR)
+			perf->state = PERF_EVENT_STATE_OFF;
+		event->parked = false;
+	}
+	raw_spin_unlock_irq(&ctx->lock);
+}

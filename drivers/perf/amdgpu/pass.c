@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * One pass of a GPU's worker: see what the events want, send the GPU at most
+ * one batch for all its blocks, and credit the events with the result.
+ */
+#include <linux/moduleparam.h>
+
+#include "driver.h"
+
+#define SAMPLE_PERIOD_NS	NSEC_PER_SEC
+
+static bool verify = true;
+module_param(verify, bool, 0644);
+MODULE_PARM_DESC(verify, "Read back control registers to notice resets and other profilers");
+
+#define for_each_event(event, pmu, gpu) \
+	amdgpu_perf_for_each_pmu(pmu, gpu) \
+		list_for_each_entry(event, &(pmu)->events, node)
+
+struct pass {
+	u32 flags;
+	/* Every live event is sampled, not only those that start or stop. */
+	bool full;
+	bool restart;
+	bool submitted;
+	u64 begun_ns;
+	struct amdgpu_perf_outcome outcome;
+	struct amdgpu_perf_census census;
+};
+
+static int slot_of(const struct amdgpu_perf_event *event)
+{
+	return amdgpu_perf_layout_find(&event->pmu->counters->layout, event->key);
+}
+
+/* The shortest time in which the event's counter can fill, if that is a concern. */
+static u64 fill_ns(const struct amdgpu_perf_event *event)
+{
+	if (event->pmu->counters->block->slots[0].hi)
+		return AMDGPU_PERF_NEVER;
+	return amdgpu_perf_counter_fill_ns(event->flags & AMDGPU_PERF_PER_WAVE);
+}
+
+/* When all events must next be sampled. Both of the GPU's locks are held. */
+static u64 sample_due(struct amdgpu_perf_gpu *gpu)
+{
+	u64 rested = amdgpu_perf_rested_ns(gpu);
+	u64 due = AMDGPU_PERF_NEVER;
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	for_each_event(event, pmu, gpu) {
+		if (!event->account.live)
+			continue;
+		due = min(due, gpu->sampled_ns + min_t(u64, SAMPLE_PERIOD_NS, fill_ns(event) / 3));
+		if (event->barrier)
+			due = min(due, max(rested, amdgpu_perf_pace_due(&event->pace,
+									gpu->sampled_ns,
+									gpu->latency_ns)));
+	}
+	return due;
+}
+
+/* Notes the events' state, for the pass to work from while perf goes on changing it. */
+static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	raw_spin_lock_irq(&gpu->lock);
+	pass->begun_ns = ktime_get_ns();
+	pass->full |= pass->begun_ns >= sample_due(gpu);
+	for_each_event(event, pmu, gpu) {
+		event->role.epoch = event->epoch;
+		event->role.on = event->account.on;
+		event->role.live = event->account.live;
+	}
+	raw_spin_unlock_irq(&gpu->lock);
+}
+
+static void schedule_events(struct amdgpu_perf_gpu *gpu, struct pass *pass)
+{
+	bool rotate = pass->begun_ns >= gpu->rotate_ns;
+	u64 interval = AMDGPU_PERF_NEVER;
+	struct amdgpu_perf_pmu *pmu;
+
+	amdgpu_perf_for_each_pmu(pmu, gpu) {
+		if (rotate && pmu->multiplexed)
+			amdgpu_perf_rotate(pmu);
+		pass->restart |= amdgpu_perf_schedule(pmu);
+		if (pmu->multiplexed)
+			interval = min_t(u64, interval,
+					 READ_ONCE(pmu->pmu.hrtimer_interval_ms) * NSEC_PER_MSEC);
+	}
+
+	if (interval == AMDGPU_PERF_NEVER)
+		gpu->rotate_ns = AMDGPU_PERF_NEVER;
+	else if (rotate || gpu->rotate_ns == AMDGPU_PERF_NEVER)
+		gpu->rotate_ns = pass->begun_ns + max(interval, 2 * gpu->latency_ns);
+}
+
+/* Returns whether the event needs its counters read, for a count or for a baseline. */
+static bool want_sample(struct amdgpu_perf_event *event, const struct pass *pass)
+{
+	struct amdgpu_perf_counters *counters = event->pmu->counters;
+	struct amdgpu_perf_role *role = &event->role;
+	int slot = slot_of(event);
+
+	if (role->live)
+		role->sampled = pass->full || !role->scheduled;
+	else
+		role->sampled = role->scheduled && !pass->restart;
+	role->sampled = role->sampled && !WARN_ON_ONCE(slot < 0);
+	if (!role->sampled)
+		return false;
+
+	if (role->live && fill_ns(event) != AMDGPU_PERF_NEVER)
+		counters->lap_ns = min(counters->lap_ns, event->pmu->gpu->sampled_ns + fill_ns(event));
+	for (unsigned int i = 0; i < event->nr_sources; i++)
+		counters->instances[event->sources[i].flat].wanted |= BIT(slot);
+	return true;
+}
+
+static void plan(struct amdgpu_perf_gpu *gpu, struct pass *pass)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+	bool sample = false, others = false;
+
+	take_roles(gpu, pass);
+	schedule_events(gpu, pass);
+	pass->restart |= gpu->must_restart;
+	pass->full |= pass->restart;
+
+	amdgpu_perf_for_each_pmu(pmu, gpu)
+		pmu->counters->lap_ns = AMDGPU_PERF_NEVER;
+	for_each_event(event, pmu, gpu) {
+		sample |= want_sample(event, pass);
+		others |= event->role.live && !event->role.sampled;
+	}
+	pass->full = !others;
+
+	amdgpu_perf_batch_clear(gpu->batch);
+	if (sample)
+		amdgpu_perf_batch_sample(gpu->batch, READ_ONCE(verify), pass->restart);
+	if (pass->restart) {
+		amdgpu_perf_batch_start(gpu->batch);
+		gpu->started = true;
+	}
+}
+
+/* Ends or extends the event's window with the sample. Returns whether it must be settled. */
+static bool credit(struct amdgpu_perf_event *event, const struct pass *pass)
+{
+	bool good = event->pmu->counters->worst < AMDGPU_PERF_READING_FULL;
+	struct amdgpu_perf_account *account = &event->account;
+	const struct amdgpu_perf_role *role = &event->role;
+
+	if (event->gated && pass->submitted && (role->live || role->on) && !account->awaited)
+		amdgpu_perf_account_census(account, &pass->census);
+	if (!role->live || !role->sampled || !account->live)
+		return false;
+
+	if (good) {
+		amdgpu_perf_event_collect(event, slot_of(event));
+		amdgpu_perf_account_sample(account, pass->outcome.sampled_ns);
+	}
+	if (good && role->scheduled && !pass->restart)
+		return false;
+	amdgpu_perf_account_close(account);
+	return !account->on;
+}
+
+static void open_window(struct amdgpu_perf_event *event, const struct pass *pass)
+{
+	bool good = event->pmu->counters->worst < AMDGPU_PERF_READING_FULL;
+	struct amdgpu_perf_account *account = &event->account;
+	const struct amdgpu_perf_role *role = &event->role;
+
+	if (!role->on || !account->on || account->live)
+		return;
+
+	if (role->scheduled && (pass->restart || (role->sampled && good))) {
+		amdgpu_perf_event_rebase(event, slot_of(event));
+		amdgpu_perf_account_open(account, pass->restart ? pass->outcome.started_ns :
+								  pass->outcome.sampled_ns);
+	} else {
+		amdgpu_perf_account_close(account);
+	}
+}
+
+static void apply(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	for_each_event(event, pmu, gpu) {
+		bool settle;
+
+		raw_spin_lock_irq(&gpu->lock);
+		settle = event->role.epoch == event->epoch && credit(event, pass);
+		raw_spin_unlock_irq(&gpu->lock);
+		if (settle)
+			amdgpu_perf_event_settle(event);
+	}
+
+	if (pass->restart)
+		amdgpu_perf_batch_started(gpu->batch);
+
+	for_each_event(event, pmu, gpu) {
+		raw_spin_lock_irq(&gpu->lock);
+		if (event->role.epoch == event->epoch)
+			open_window(event, pass);
+		raw_spin_unlock_irq(&gpu->lock);
+	}
+}
+
+static int submit(struct amdgpu_perf_gpu *gpu, struct pass *pass)
+{
+	struct amdgpu_perf_outcome *outcome = &pass->outcome;
+	int err;
+
+	raw_spin_lock_irq(&gpu->lock);
+	gpu->submitted_ns = pass->begun_ns;
+	raw_spin_unlock_irq(&gpu->lock);
+
+	err = amdgpu_perf_session_run(gpu, pass->flags, outcome, &pass->census);
+	pass->submitted = true;
+
+	raw_spin_lock_irq(&gpu->lock);
+	gpu->ended_ns = ktime_get_ns();
+	gpu->submitted_ns = 0;
+	if (!err && pass->full) {
+		gpu->sampled_ns = pass->begun_ns;
+		gpu->latency_ns = (3 * gpu->latency_ns + gpu->ended_ns - pass->begun_ns) / 4;
+	}
+	raw_spin_unlock_irq(&gpu->lock);
+
+	/* The transport's times are believed only as far as they lie within the batch's. */
+	outcome->sampled_ns = clamp(outcome->sampled_ns, pass->begun_ns, gpu->ended_ns);
+	outcome->started_ns = clamp(outcome->started_ns, outcome->sampled_ns + 1,
+				    gpu->ended_ns + 1);
+	gpu->must_restart = !err && !pass->restart && outcome->worst != AMDGPU_PERF_READING_GOOD;
+	return err;
+}
+
+/* Returns when the next pass is due, if nobody asks for one. */
+u64 amdgpu_perf_pass(struct amdgpu_perf_gpu *gpu, bool sample, bool probe)
+{
+	struct pass pass = { .full = sample };
+	u64 due;
+
+	pass.flags = amdgpu_perf_session_prepare(gpu, probe);
+	if (!pass.flags)
+		return gpu->error && READ_ONCE(gpu->transport) ? gpu->retry_ns : AMDGPU_PERF_NEVER;
+
+	mutex_lock(&gpu->mutex);
+	plan(gpu, &pass);
+	mutex_unlock(&gpu->mutex);
+
+	if ((gpu->batch->nr_ops || pass.flags != gpu->session) && submit(gpu, &pass))
+		return gpu->retry_ns;
+
+	mutex_lock(&gpu->mutex);
+	apply(gpu, &pass);
+	raw_spin_lock_irq(&gpu->lock);
+	due = gpu->must_restart ? 0 : min(sample_due(gpu), gpu->rotate_ns);
+	raw_spin_unlock_irq(&gpu->lock);
+	mutex_unlock(&gpu->mutex);
+	return due;
+}

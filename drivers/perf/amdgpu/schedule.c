@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Which groups get a block's slots.
+ *
+ * perf's own rotation is not used. It moves on by one group a tick, so twelve
+ * events on four counters would come round only every twelve ticks, and each
+ * PMU has its own timer, while every change of selects resets the whole GPU.
+ * Here all groups that ran make way at once, in all blocks together.
+ */
+#include "driver.h"
+
+#define for_each_member(member, first) \
+	for (member = (first); !list_entry_is_head(member, &(first)->pmu->events, node) && \
+			       member->group == (first)->group; \
+	     member = list_next_entry(member, node))
+
+/* Schedules the enabled events of @first's group, all or none. */
+static void schedule_group(struct amdgpu_perf_event *first)
+{
+	struct amdgpu_perf_counters *counters = first->pmu->counters;
+	struct amdgpu_perf_layout layout = counters->next;
+	struct amdgpu_perf_event *member;
+	bool fits = true;
+
+	for_each_member(member, first)
+		if (member->role.on)
+			fits &= amdgpu_perf_layout_add(&layout, counters->block->nr_slots,
+						       member->key);
+	for_each_member(member, first)
+		member->role.scheduled = fits && member->role.on;
+
+	if (fits)
+		counters->next = layout;
+	else
+		first->pmu->multiplexed = true;
+}
+
+static void schedule_groups(struct amdgpu_perf_pmu *pmu, bool pinned)
+{
+	struct amdgpu_perf_event *event;
+	u64 group = 0;
+
+	list_for_each_entry(event, &pmu->events, node) {
+		if (event->group != group && event->pinned == pinned)
+			schedule_group(event);
+		group = event->group;
+	}
+}
+
+/*
+ * Decides which events run, and the layout for a restart. Returns whether the
+ * running layout lacks one of them.
+ */
+bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu)
+{
+	struct amdgpu_perf_counters *counters = pmu->counters;
+	struct amdgpu_perf_event *event;
+	bool missing = false;
+
+	counters->next.used = 0;
+	pmu->multiplexed = false;
+	schedule_groups(pmu, true);
+	schedule_groups(pmu, false);
+
+	list_for_each_entry(event, &pmu->events, node) {
+		/* Free slots go to disabled events, so that enabling those disturbs nobody. */
+		if (!event->role.on)
+			amdgpu_perf_layout_add(&counters->next, counters->block->nr_slots,
+					       event->key);
+		else if (event->role.scheduled)
+			missing |= amdgpu_perf_layout_find(&counters->layout, event->key) < 0;
+	}
+	return missing;
+}
+
+/* Sends the groups that have had their turn to the back of the queue. */
+void amdgpu_perf_rotate(struct amdgpu_perf_pmu *pmu)
+{
+	struct amdgpu_perf_event *event, *next, *member;
+	bool ran = false;
+	u64 group = 0;
+	LIST_HEAD(back);
+
+	list_for_each_entry_safe(event, next, &pmu->events, node) {
+		if (event->group != group) {
+			group = event->group;
+			ran = false;
+			for_each_member(member, event)
+				ran |= member->role.scheduled;
+		}
+		if (ran)
+			list_move_tail(&event->node, &back);
+	}
+	list_splice_tail(&back, &pmu->events);
+}

@@ -1,0 +1,312 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * The register sequences that start, sample and stop the counters. They are
+ * those of AMD's aqlprofile, with selects written by broadcast and each bank
+ * visited once. Like chips.c, this file also builds in user space, where tests
+ * compare it with AMD's sequences.
+ */
+#include "sequence.h"
+
+#define CP_PERFMON_CNTL		0xd808
+#define PERFMON_STATE_MASK	0xf
+#define PERFMON_RESET		0
+#define PERFMON_COUNT		1
+#define PERFMON_SAMPLE		0x400
+
+#define ALL			AMDGPU_PERF_BROADCAST
+
+enum meaning {
+	MEANS_NOTHING,
+	MEANS_STATE,
+	MEANS_SELECT,
+	MEANS_VALUE,
+	MEANS_LOW_HALF,
+	MEANS_HIGH_HALF,
+	MEANS_SAMPLED,
+	MEANS_STARTED,
+};
+
+static unsigned int words_of(const struct amdgpu_perf_op *op)
+{
+	if (op->type == AMDGPU_PERF_OP_READ64 || op->type == AMDGPU_PERF_OP_TIME)
+		return 2;
+	return op->type == AMDGPU_PERF_OP_READ;
+}
+
+static void emit(struct amdgpu_perf_batch *batch, struct amdgpu_perf_op op,
+		 struct amdgpu_perf_note note)
+{
+	if (batch->nr_ops == AMDGPU_PERF_MAX_OPS) {
+		batch->overflow = true;
+		return;
+	}
+	batch->notes[batch->nr_ops] = note;
+	batch->ops[batch->nr_ops++] = op;
+	batch->nr_words += words_of(&op);
+}
+
+static void emit_unbanked(struct amdgpu_perf_batch *batch, unsigned int xcc, unsigned int type,
+			  __u16 reg, __u32 value, enum meaning meaning)
+{
+	struct amdgpu_perf_note note = { .meaning = meaning };
+	struct amdgpu_perf_op op = {
+		.type = type,
+		.xcc = xcc,
+		.se = ALL,
+		.sa = ALL,
+		.instance = ALL,
+		.reg = reg,
+		.value = value,
+	};
+
+	emit(batch, op, note);
+}
+
+static void emit_write(struct amdgpu_perf_batch *batch, unsigned int xcc, __u16 reg, __u32 value)
+{
+	emit_unbanked(batch, xcc, AMDGPU_PERF_OP_WRITE, reg, value, MEANS_NOTHING);
+}
+
+static void emit_drain(struct amdgpu_perf_batch *batch)
+{
+	emit_unbanked(batch, ALL, AMDGPU_PERF_OP_DRAIN, 0, 0, MEANS_NOTHING);
+}
+
+/* A read leaves the broadcast bit set on each dimension that the block lacks. */
+static void emit_read(struct amdgpu_perf_batch *batch, unsigned int type, __u16 reg,
+		      struct amdgpu_perf_note note, enum meaning meaning)
+{
+	const struct amdgpu_perf_counters *counters = &batch->counters[note.block];
+	struct amdgpu_perf_place place = amdgpu_perf_place_of(&counters->shape, note.flat);
+	const struct amdgpu_perf_block *block = counters->block;
+	struct amdgpu_perf_op op = {
+		.type = type,
+		.xcc = place.xcc,
+		.se = block->scope >= AMDGPU_PERF_PER_SE ? place.se : ALL,
+		.sa = block->scope >= AMDGPU_PERF_PER_SA ? place.sa : ALL,
+		.instance = place.instance,
+		.reg = reg,
+	};
+
+	if (block->unit == AMDGPU_PERF_UNIT_WGP)
+		op.instance = place.instance << 2;
+	else if (block->unit == AMDGPU_PERF_UNIT_WGP_CU)
+		op.instance = place.instance / 2 << 2 | place.instance % 2;
+	else if (block->unit == AMDGPU_PERF_UNIT_FIXED && block->instances == 1)
+		op.instance = ALL;
+
+	note.meaning = meaning;
+	emit(batch, op, note);
+}
+
+static void read_counter(struct amdgpu_perf_batch *batch, const struct amdgpu_perf_slot *slot,
+			 struct amdgpu_perf_note note)
+{
+	if (!slot->hi) {
+		emit_read(batch, AMDGPU_PERF_OP_READ, slot->lo, note, MEANS_VALUE);
+	} else if (slot->hi == slot->lo + 1) {
+		emit_read(batch, AMDGPU_PERF_OP_READ64, slot->lo, note, MEANS_VALUE);
+	} else {
+		emit_read(batch, AMDGPU_PERF_OP_READ, slot->lo, note, MEANS_LOW_HALF);
+		emit_read(batch, AMDGPU_PERF_OP_READ, slot->hi, note, MEANS_HIGH_HALF);
+	}
+}
+
+/* Reads the wanted counters of a block in one XCC, and each slot's select once. */
+static void read_block(struct amdgpu_perf_batch *batch, unsigned int index, unsigned int xcc,
+		       bool verify)
+{
+	struct amdgpu_perf_counters *counters = &batch->counters[index];
+	unsigned int size = amdgpu_perf_shape_size(&counters->shape) / batch->xccs;
+	const struct amdgpu_perf_slot *slots = counters->block->slots;
+	unsigned int unverified = verify ? ~0U : 0;
+	struct amdgpu_perf_note note = { .block = index };
+
+	for (note.flat = xcc * size; note.flat < (xcc + 1) * size; note.flat++) {
+		unsigned int wanted = counters->instances[note.flat].wanted;
+
+		counters->instances[note.flat].wanted = 0;
+		for (note.slot = 0; wanted >> note.slot; note.slot++)
+			if (wanted >> note.slot & 1)
+				read_counter(batch, &slots[note.slot], note);
+		for (note.slot = 0; (wanted & unverified) >> note.slot; note.slot++)
+			if ((wanted & unverified) >> note.slot & 1)
+				emit_read(batch, AMDGPU_PERF_OP_READ, slots[note.slot].select, note,
+					  MEANS_SELECT);
+		unverified &= ~wanted;
+	}
+}
+
+void amdgpu_perf_batch_clear(struct amdgpu_perf_batch *batch)
+{
+	batch->nr_ops = 0;
+	batch->nr_words = 0;
+	batch->overflow = false;
+}
+
+/* Finds out whether the counters are running, and changes nothing. */
+void amdgpu_perf_batch_probe(struct amdgpu_perf_batch *batch)
+{
+	for (unsigned int xcc = 0; xcc < batch->xccs; xcc++)
+		emit_unbanked(batch, xcc, AMDGPU_PERF_OP_READ, CP_PERFMON_CNTL, 0, MEANS_STATE);
+}
+
+/* Latches all counters and reads the wanted ones, which are then no longer wanted. */
+void amdgpu_perf_batch_sample(struct amdgpu_perf_batch *batch, bool verify, bool timed)
+{
+	if (verify)
+		amdgpu_perf_batch_probe(batch);
+	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_COUNT | PERFMON_SAMPLE);
+	if (timed)
+		emit_unbanked(batch, 0, AMDGPU_PERF_OP_TIME, 0, 0, MEANS_SAMPLED);
+	emit_drain(batch);
+
+	for (unsigned int xcc = 0; xcc < batch->xccs; xcc++)
+		for (unsigned int i = 0; i < batch->chip->nr_blocks; i++)
+			read_block(batch, i, xcc, verify);
+}
+
+/* Blocks share control registers: the bits of all go into one write. */
+static void write_setting(struct amdgpu_perf_batch *batch, unsigned int first,
+			  const struct amdgpu_perf_setting *setting)
+{
+	for (unsigned int i = first; i < batch->nr_ops; i++) {
+		if (batch->ops[i].reg == setting->reg) {
+			batch->ops[i].value |= setting->value;
+			return;
+		}
+	}
+	emit_write(batch, ALL, setting->reg, setting->value);
+}
+
+/* Clears every counter of the GPU and starts it on each block's next layout. */
+void amdgpu_perf_batch_start(struct amdgpu_perf_batch *batch)
+{
+	const struct amdgpu_perf_chip *chip = batch->chip;
+	unsigned int first;
+
+	if (chip->clock_reg)
+		emit_write(batch, ALL, chip->clock_reg, 1);
+	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_RESET);
+
+	first = batch->nr_ops;
+	for (unsigned int i = 0; i < chip->nr_blocks; i++) {
+		const struct amdgpu_perf_layout *next = &batch->counters[i].next;
+		const struct amdgpu_perf_block *block = &chip->blocks[i];
+
+		for (unsigned int slot = 0; slot < next->used; slot++)
+			emit_write(batch, ALL, block->slots[slot].select,
+				   next->ids[slot] | block->select_or);
+		for (unsigned int j = 0; next->used && j < AMDGPU_PERF_MAX_SETUP; j++)
+			if (block->setup[j].reg)
+				write_setting(batch, first, &block->setup[j]);
+	}
+
+	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_RESET);
+	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_COUNT);
+	emit_unbanked(batch, 0, AMDGPU_PERF_OP_TIME, 0, 0, MEANS_STARTED);
+	emit_drain(batch);
+}
+
+/* Records that a batch with a start has run. Its sample must have been used by now. */
+void amdgpu_perf_batch_started(struct amdgpu_perf_batch *batch)
+{
+	for (unsigned int i = 0; i < batch->chip->nr_blocks; i++) {
+		struct amdgpu_perf_counters *counters = &batch->counters[i];
+		unsigned int size = amdgpu_perf_shape_size(&counters->shape);
+
+		counters->layout = counters->next;
+		for (unsigned int flat = 0; flat < size; flat++)
+			counters->instances[flat] = (struct amdgpu_perf_instance){};
+	}
+}
+
+/* Stops the counters of one XCC, or of all, and lets their clock be gated again. */
+void amdgpu_perf_batch_stop(struct amdgpu_perf_batch *batch, unsigned int xcc)
+{
+	emit_write(batch, xcc, CP_PERFMON_CNTL, batch->chip->stop);
+	if (batch->chip->clock_reg)
+		emit_write(batch, xcc, batch->chip->clock_reg, 0);
+	emit_drain(batch);
+}
+
+static void worsen(enum amdgpu_perf_reading *worst, enum amdgpu_perf_reading reading)
+{
+	if (reading > *worst)
+		*worst = reading;
+}
+
+static void decode_value(struct amdgpu_perf_counters *counters, struct amdgpu_perf_note note,
+			 __u64 reading, __u64 now)
+{
+	__u64 *value = &counters->instances[note.flat].values[note.slot];
+
+	if (counters->block->slots[note.slot].hi)
+		worsen(&counters->worst, amdgpu_perf_counter_update64(value, reading));
+	else
+		worsen(&counters->worst,
+		       amdgpu_perf_counter_update32(value, reading, now > counters->lap_ns));
+}
+
+/* Only the bits of the id are compared: the others need not exist in the register. */
+static bool select_intact(const struct amdgpu_perf_counters *counters, unsigned int slot,
+			  __u32 select)
+{
+	__u32 id_mask = ~0U >> __builtin_clz(counters->block->max_event);
+
+	return (select & id_mask) == counters->layout.ids[slot];
+}
+
+/* Brings the counters' values up to date from the words of a batch that has run. */
+struct amdgpu_perf_outcome amdgpu_perf_batch_decode(struct amdgpu_perf_batch *batch, __u64 now)
+{
+	struct amdgpu_perf_outcome outcome = {};
+	const __u32 *word = batch->words;
+	__u64 low = 0;
+
+	for (unsigned int i = 0; i < batch->chip->nr_blocks; i++)
+		batch->counters[i].worst = AMDGPU_PERF_READING_GOOD;
+
+	for (unsigned int i = 0; i < batch->nr_ops; i++) {
+		struct amdgpu_perf_note note = batch->notes[i];
+		struct amdgpu_perf_counters *counters = &batch->counters[note.block];
+		__u64 reading = 0;
+
+		for (unsigned int j = 0; j < words_of(&batch->ops[i]); j++)
+			reading |= (__u64)*word++ << 32 * j;
+
+		switch (note.meaning) {
+		case MEANS_STATE:
+			if (reading == ~0U)
+				outcome.worst = AMDGPU_PERF_READING_NONSENSE;
+			else if ((reading & PERFMON_STATE_MASK) == PERFMON_COUNT)
+				outcome.running |= 1U << batch->ops[i].xcc;
+			else
+				outcome.stopped |= 1U << batch->ops[i].xcc;
+			break;
+		case MEANS_SELECT:
+			if (reading == ~0U)
+				outcome.worst = AMDGPU_PERF_READING_NONSENSE;
+			else if (!select_intact(counters, note.slot, reading))
+				outcome.foreign = true;
+			break;
+		case MEANS_LOW_HALF:
+			low = reading;
+			break;
+		case MEANS_HIGH_HALF:
+			decode_value(counters, note, reading << 32 | low, now);
+			break;
+		case MEANS_VALUE:
+			decode_value(counters, note, reading, now);
+			break;
+		case MEANS_SAMPLED:
+			outcome.sampled_ns = reading;
+			break;
+		case MEANS_STARTED:
+			outcome.started_ns = reading;
+			break;
+		}
+		worsen(&outcome.worst, counters->worst);
+	}
+	return outcome;
+}

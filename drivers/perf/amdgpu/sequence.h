@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+#ifndef AMDGPU_PERF_SEQUENCE_H
+#define AMDGPU_PERF_SEQUENCE_H
+
+#include "counter.h"
+#include "slots.h"
+
+/* One instance's counters: which to read in the next sample, and their last values. */
+struct amdgpu_perf_instance {
+	__u8 wanted;
+	__u64 values[AMDGPU_PERF_MAX_SLOTS];
+};
+
+/**
+ * struct amdgpu_perf_counters - the counters of one block on one GPU
+ * @block: the block
+ * @shape: its extent on this GPU
+ * @layout: what the hardware was last told to count
+ * @next: what the next start will tell it
+ * @instances: by flat number
+ * @lap_ns: a sample that ends after this time cannot rule out a lap of a 32-bit counter
+ * @worst: the worst reading of the last sample
+ */
+struct amdgpu_perf_counters {
+	const struct amdgpu_perf_block *block;
+	struct amdgpu_perf_shape shape;
+	struct amdgpu_perf_layout layout;
+	struct amdgpu_perf_layout next;
+	struct amdgpu_perf_instance *instances;
+	__u64 lap_ns;
+	enum amdgpu_perf_reading worst;
+};
+
+/* Where the words that an operation yields belong. */
+struct amdgpu_perf_note {
+	__u8 meaning;
+	__u8 block;
+	__u8 slot;
+	__u16 flat;
+};
+
+/* Register operations for one GPU, and what came of them. */
+struct amdgpu_perf_batch {
+	const struct amdgpu_perf_chip *chip;
+	unsigned int xccs;
+	struct amdgpu_perf_counters counters[AMDGPU_PERF_MAX_BLOCKS];
+
+	unsigned int nr_ops;
+	unsigned int nr_words;
+	bool overflow;
+	struct amdgpu_perf_op ops[AMDGPU_PERF_MAX_OPS];
+	struct amdgpu_perf_note notes[AMDGPU_PERF_MAX_OPS];
+	__u32 words[2 * AMDGPU_PERF_MAX_OPS];
+};
+
+/**
+ * struct amdgpu_perf_outcome - what a batch found
+ * @sampled_ns: when the counters were latched, if it was timed
+ * @started_ns: when they were started, likewise
+ * @running: mask of the XCCs whose counters were found running
+ * @stopped: mask of those whose counters were found stopped
+ * @foreign: a select register is not as it was written
+ * @worst: the worst reading of any register
+ */
+struct amdgpu_perf_outcome {
+	__u64 sampled_ns;
+	__u64 started_ns;
+	__u32 running;
+	__u32 stopped;
+	bool foreign;
+	enum amdgpu_perf_reading worst;
+};
+
+void amdgpu_perf_batch_clear(struct amdgpu_perf_batch *batch);
+void amdgpu_perf_batch_probe(struct amdgpu_perf_batch *batch);
+void amdgpu_perf_batch_sample(struct amdgpu_perf_batch *batch, bool verify, bool timed);
+void amdgpu_perf_batch_start(struct amdgpu_perf_batch *batch);
+void amdgpu_perf_batch_stop(struct amdgpu_perf_batch *batch, unsigned int xcc);
+struct amdgpu_perf_outcome amdgpu_perf_batch_decode(struct amdgpu_perf_batch *batch, __u64 now);
+void amdgpu_perf_batch_started(struct amdgpu_perf_batch *batch);
+
+#endif /* AMDGPU_PERF_SEQUENCE_H */

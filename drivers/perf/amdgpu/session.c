@@ -1,0 +1,235 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/*
+ * Taking a GPU's counters, noticing that they are lost, and giving them back.
+ * All of this runs in the GPU's worker.
+ */
+#define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
+
+#include "driver.h"
+
+#define RETRY_NS	NSEC_PER_SEC
+/* A profiler that keeps coming back is waited for ever longer, up to this. */
+#define MAX_BACKOFF_NS	(64 * NSEC_PER_SEC)
+
+static void set_state(struct amdgpu_perf_gpu *gpu, u32 session, int error)
+{
+	raw_spin_lock_irq(&gpu->lock);
+	WRITE_ONCE(gpu->session, session);
+	WRITE_ONCE(gpu->error, error);
+	raw_spin_unlock_irq(&gpu->lock);
+}
+
+/* Ends every window at its last good sample. Waiters go once their events are settled. */
+static int fail(struct amdgpu_perf_gpu *gpu, int error, const char *why)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	mutex_lock(&gpu->mutex);
+	if (error != gpu->error && gpu->nr_events)
+		pr_warn_ratelimited("GPU %u (%s) is not being counted: %s (%d)\n", gpu->number,
+				    gpu->address, why, error);
+
+	amdgpu_perf_for_each_pmu(pmu, gpu) {
+		pmu->counters->layout.used = 0;
+		list_for_each_entry(event, &pmu->events, node) {
+			bool unsettled;
+
+			raw_spin_lock_irq(&gpu->lock);
+			unsettled = event->account.live && !event->account.on;
+			amdgpu_perf_account_close(&event->account);
+			raw_spin_unlock_irq(&gpu->lock);
+			if (unsettled)
+				amdgpu_perf_event_settle(event);
+		}
+	}
+
+	raw_spin_lock_irq(&gpu->lock);
+	/* Nobody waits any longer, not even for an event that was enabled just now. */
+	amdgpu_perf_for_each_pmu(pmu, gpu)
+		list_for_each_entry(event, &pmu->events, node)
+			amdgpu_perf_account_close(&event->account);
+	WRITE_ONCE(gpu->session, 0);
+	WRITE_ONCE(gpu->error, error);
+	raw_spin_unlock_irq(&gpu->lock);
+	mutex_unlock(&gpu->mutex);
+
+	wake_up_all(&gpu->waiters);
+	gpu->retry_ns = ktime_get_ns() + RETRY_NS;
+	return error;
+}
+
+static int transmit(struct amdgpu_perf_gpu *gpu, u32 flags, struct amdgpu_perf_reply *reply)
+{
+	unsigned long timeout = flags && !gpu->session ? AMDGPU_PERF_SETUP_TIMEOUT :
+							 AMDGPU_PERF_TIMEOUT;
+	int err = -ENODEV;
+
+	if (WARN_ON_ONCE(gpu->batch->overflow))
+		return -E2BIG;
+
+	down_read(&gpu->transport_lock);
+	if (gpu->transport && gpu->generation == gpu->seen_generation) {
+		err = gpu->transport->run(gpu->transport, gpu->batch, flags, timeout, reply);
+		gpu->held = flags & AMDGPU_PERF_REQUEST_HOLD;
+	}
+	up_read(&gpu->transport_lock);
+	return err;
+}
+
+static int run(struct amdgpu_perf_gpu *gpu, u32 flags, struct amdgpu_perf_outcome *outcome,
+	       struct amdgpu_perf_reply *reply)
+{
+	int err = transmit(gpu, flags, reply);
+
+	if (err == -ENODEV)
+		return fail(gpu, err, "amdgpu-perfd is not serving it");
+	if (err == -ETIMEDOUT)
+		return fail(gpu, err, "no answer from it or from amdgpu-perfd");
+	if (err)
+		return fail(gpu, err, "amdgpu-perfd cannot use it; see its log");
+
+	*outcome = amdgpu_perf_batch_decode(gpu->batch, ktime_get_ns());
+	if (outcome->worst == AMDGPU_PERF_READING_NONSENSE)
+		return fail(gpu, -EIO, "its registers read as all ones");
+	return 0;
+}
+
+/*
+ * Someone else has had the counters: another profiler, or a reset. They are
+ * left as that someone left them, so where the sample that found this out has
+ * restarted stopped counters, they are stopped again.
+ */
+static int yield_counters(struct amdgpu_perf_gpu *gpu, unsigned long stopped, bool restarted)
+{
+	struct amdgpu_perf_reply reply;
+	unsigned int xcc;
+
+	fail(gpu, -EBUSY, "another profiler or a reset has changed its counters");
+	gpu->backoff_ns = clamp_t(u64, 2 * gpu->backoff_ns, RETRY_NS, MAX_BACKOFF_NS);
+	gpu->retry_ns = ktime_get_ns() + gpu->backoff_ns;
+
+	/* A start in the same batch has already replaced whatever they had programmed. */
+	amdgpu_perf_batch_clear(gpu->batch);
+	if (restarted)
+		amdgpu_perf_batch_stop(gpu->batch, AMDGPU_PERF_BROADCAST);
+	else
+		for_each_set_bit(xcc, &stopped, gpu->topology.xccs)
+			amdgpu_perf_batch_stop(gpu->batch, xcc);
+	gpu->started = gpu->batch->nr_ops && transmit(gpu, AMDGPU_PERF_REQUEST_HOLD, &reply);
+	return -EBUSY;
+}
+
+static u64 growth(u64 *total, u64 now)
+{
+	u64 step = now > *total ? now - *total : 0;
+
+	*total = now;
+	return step;
+}
+
+/* Runs the GPU's batch. If it fails, or cannot be believed, the session is over. */
+int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
+			    struct amdgpu_perf_outcome *outcome, struct amdgpu_perf_census *change)
+{
+	struct amdgpu_perf_reply reply;
+	int err = run(gpu, flags, outcome, &reply);
+
+	if (err)
+		return err;
+	if (outcome->stopped || outcome->foreign || outcome->worst == AMDGPU_PERF_READING_CLEARED)
+		return yield_counters(gpu, outcome->stopped, outcome->started_ns);
+
+	change->open_ns = growth(&gpu->census.open_ns, reply.census.open_ns);
+	change->closed_ns = growth(&gpu->census.closed_ns, reply.census.closed_ns);
+	change->mixed_ns = growth(&gpu->census.mixed_ns, reply.census.mixed_ns);
+	if (ktime_get_ns() > gpu->retry_ns + MAX_BACKOFF_NS)
+		gpu->backoff_ns = 0;
+	set_state(gpu, flags, 0);
+	return 0;
+}
+
+/* Between one transport and the next, anything may have happened to the GPU. */
+static void follow_transport(struct amdgpu_perf_gpu *gpu)
+{
+	unsigned int generation = READ_ONCE(gpu->generation);
+
+	if (generation == gpu->seen_generation)
+		return;
+	gpu->seen_generation = generation;
+	gpu->held = false;
+	if (gpu->session)
+		fail(gpu, -ENODEV, "amdgpu-perfd is not serving it");
+	gpu->retry_ns = 0;
+}
+
+static bool begin(struct amdgpu_perf_gpu *gpu, u32 flags)
+{
+	struct amdgpu_perf_outcome outcome;
+	struct amdgpu_perf_reply reply;
+
+	amdgpu_perf_batch_clear(gpu->batch);
+	amdgpu_perf_batch_probe(gpu->batch);
+	if (run(gpu, flags, &outcome, &reply))
+		return false;
+
+	/* Counters that a profiler left running when it died are nobody's. */
+	if (outcome.running && !gpu->started && !(reply.flags & AMDGPU_PERF_REPLY_ALONE)) {
+		fail(gpu, -EBUSY, "another profiler is using its counters");
+		return false;
+	}
+
+	if (gpu->error)
+		pr_info_ratelimited("GPU %u (%s) is being counted again\n", gpu->number,
+				    gpu->address);
+	gpu->census = reply.census;
+	set_state(gpu, flags, 0);
+	return true;
+}
+
+/* If the GPU cannot be reached now, its counters are stopped when a transport comes. */
+static void end(struct amdgpu_perf_gpu *gpu)
+{
+	struct amdgpu_perf_reply reply;
+	struct amdgpu_perf_pmu *pmu;
+
+	/* An event that opens from here on waits for a new session. */
+	set_state(gpu, 0, gpu->error);
+	amdgpu_perf_for_each_pmu(pmu, gpu)
+		pmu->counters->layout.used = 0;
+
+	if (gpu->held || (gpu->started && !gpu->retry_ns)) {
+		amdgpu_perf_batch_clear(gpu->batch);
+		if (gpu->started)
+			amdgpu_perf_batch_stop(gpu->batch, AMDGPU_PERF_BROADCAST);
+		if (!transmit(gpu, 0, &reply))
+			gpu->started = false;
+		gpu->retry_ns = ktime_get_ns();
+	}
+	gpu->backoff_ns = 0;
+	set_state(gpu, 0, 0);
+}
+
+/**
+ * amdgpu_perf_session_prepare() - hold the GPU for as long as it has open events
+ * @gpu: the GPU
+ * @urgent: do not wait out the pause that follows a fault
+ *
+ * Return: the request flags to count with, or 0 if there is nothing to do now.
+ */
+u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent)
+{
+	u32 flags = AMDGPU_PERF_REQUEST_HOLD;
+
+	follow_transport(gpu);
+	if (!READ_ONCE(gpu->nr_events)) {
+		end(gpu);
+		return 0;
+	}
+
+	if (READ_ONCE(gpu->nr_gated))
+		flags |= AMDGPU_PERF_REQUEST_GATE;
+	if (gpu->session)
+		return flags;
+	return (urgent || ktime_get_ns() >= gpu->retry_ns) && begin(gpu, flags) ? flags : 0;
+}
