@@ -37,7 +37,8 @@ $(BUILD)/obj/%.o: %.c
 include scripts/build.mk
 
 # Libraries first: the others use the variables that they set.
-include $(wildcard tools/lib/*/build.mk)
+include tools/lib/util/build.mk
+include $(filter-out %/util/build.mk,$(wildcard tools/lib/*/build.mk))
 include $(wildcard tools/*/build.mk drivers/perf/amdgpu/build.mk tests/*/build.mk tests/build.mk)
 
 clean:

@@ -83,10 +83,12 @@ const struct catalog_entry *catalog_event_by_id(const struct catalog *catalog,
  * struct catalog_match - what a name stands for
  * @entry: the event or metric. For X_sum it is the metric if there is one, else the event X.
  * @instance: the i of X[i], not yet checked against a GPU, or -1
+ * @summed: the name was X_sum, and @entry is X
  */
 struct catalog_match {
 	const struct catalog_entry *entry;
 	int instance;
+	bool summed;
 };
 
 /*
@@ -97,7 +99,7 @@ struct catalog_match {
 bool catalog_lookup(const struct catalog *catalog, const char *name, struct catalog_match *match,
 		    GError **error);
 
-/* The event X if @entry is a metric X_sum that is just its sum, else NULL. */
+/* The event, if @entry is a metric named X_sum that is just the sum of one; else NULL. */
 const struct catalog_entry *catalog_summed_event(const struct catalog *catalog,
 						 const struct catalog_entry *entry);
 

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The outputs that are C: for the driver and for the catalog library. */
+#include "generator.h"
+
+const struct catalog_entry *aliased_event(const struct catalog *catalog,
+					  const struct catalog_entry *entry)
+{
+	return entry->block ? entry : catalog_summed_event(catalog, entry);
+}
+
+void print_string(FILE *out, const char *text)
+{
+	g_autofree char *escaped = text ? g_strescape(text, NULL) : NULL;
+
+	if (text)
+		fprintf(out, "\"%s\"", escaped);
+	else
+		fputs("NULL", out);
+}
+
+/* An array named after each chip, and an array of those. */
+static void write_tables(FILE *out, const GPtrArray *catalogs, const char *header,
+			 const char *row_type, const char *index,
+			 void (*write_row)(FILE *out, const struct catalog *catalog,
+					   const struct catalog_entry *entry))
+{
+	const struct catalog_entry *entry;
+	const struct catalog *catalog;
+
+	fprintf(out, "// %s\n/* %s */\n#include %s\n", SPDX_TAG, GENERATED, header);
+	for_each_item(catalog, catalogs) {
+		fprintf(out, "\nstatic const struct %s %s[] = {\n", row_type,
+			catalog_chip(catalog)->name);
+		for_each_item(entry, catalog_entries(catalog))
+			write_row(out, catalog, entry);
+		fputs("};\n", out);
+	}
+	fprintf(out, "\nconst struct %s %ss[] = {\n", index, index);
+	for_each_item(catalog, catalogs)
+		fprintf(out, "\t{ \"%1$s\", %1$s, sizeof(%1$s) / sizeof(%1$s[0]) },\n",
+			catalog_chip(catalog)->name);
+	fputs("\t{}\n};\n", out);
+}
+
+static void write_alias(FILE *out, const struct catalog *catalog, const struct catalog_entry *entry)
+{
+	const struct catalog_entry *event = aliased_event(catalog, entry);
+	g_autofree char *name = g_ascii_strup(entry->name, -1);
+
+	if (event)
+		fprintf(out, "\t{ \"%s\", \"%s\", %u, %s%s%s%s },\n", event->block->name, name,
+			event->id, event->gated ? "AMDGPU_PERF_GATED" : "0",
+			event->kind == CATALOG_LEVEL ? " | AMDGPU_PERF_LEVEL" : "",
+			event->kind == CATALOG_ACCUMULATOR ? " | AMDGPU_PERF_ACCUMULATOR" : "",
+			event->per_wave ? " | AMDGPU_PERF_PER_WAVE" : "");
+}
+
+void write_driver(FILE *out, const GPtrArray *catalogs)
+{
+	write_tables(out, catalogs, "\"catalog.h\"", "amdgpu_perf_alias", "amdgpu_perf_catalog",
+		     write_alias);
+}
+
+static void write_definition(FILE *out, const struct catalog *catalog __maybe_unused,
+			     const struct catalog_entry *entry)
+{
+	static const char *const kinds[CATALOG_METRIC + 1] = {
+		[CATALOG_LEVEL] = "level",
+		[CATALOG_ACCUMULATOR] = "accumulator",
+	};
+	g_autofree char *groups = g_strjoinv(",", (char **)entry->groups);
+	g_autofree char *id = g_strdup_printf("%u", entry->id);
+	const char *attributes[ATTRIBUTES] = {
+		[ATTRIBUTE_NAME] = entry->name,
+		[ATTRIBUTE_BLOCK] = entry->block ? entry->block->name : NULL,
+		[ATTRIBUTE_EVENT] = entry->block ? id : NULL,
+		[ATTRIBUTE_EXPR] = entry->formula,
+		[ATTRIBUTE_DESCR] = entry->description,
+		[ATTRIBUTE_UNIT] = *entry->unit ? entry->unit : NULL,
+		[ATTRIBUTE_GROUP] = *groups ? groups : NULL,
+		[ATTRIBUTE_GATED] = entry->block && !entry->gated ? "no" : NULL,
+		[ATTRIBUTE_KIND] = kinds[entry->kind],
+		[ATTRIBUTE_RATE] = entry->per_wave ? "wave" : NULL,
+	};
+
+	fputs("\t{ { ", out);
+	for (unsigned int i = 0; i < ATTRIBUTES; i++) {
+		print_string(out, attributes[i]);
+		fputs(", ", out);
+	}
+	fputs("}, ", out);
+	print_string(out, entry->file);
+	fprintf(out, ", %u },\n", entry->line);
+}
+
+void write_builtin(FILE *out, const GPtrArray *catalogs)
+{
+	write_tables(out, catalogs, "<catalog/definitions.h>", "definition", "catalog_builtin",
+		     write_definition);
+}

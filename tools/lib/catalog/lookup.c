@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Finds what a name stands for, or what the user may have meant. */
+#include <stdlib.h>
+#include <string.h>
+#include <util/util.h>
+
+#include "definitions.h"
+#include "expr.h"
+
+#define SUM_SUFFIX "_sum"
+#define MAX_SUGGESTIONS 4
+
+/* The L2's memory port was renamed with gfx940. */
+static const char *const ports[] = { "TCC_EA_", "TCC_EA0_" };
+
+/* Returns false only if @name is ambiguous. */
+static bool find_any_case(const struct catalog *catalog, const char *name,
+			  const struct catalog_entry **entry, GError **error)
+{
+	const GSList *same = catalog_get_any_case(catalog, name);
+	const struct catalog_entry *other;
+
+	*entry = catalog_get(catalog, name);
+	if (*entry || !same)
+		return true;
+	*entry = same->data;
+	if (!same->next)
+		return true;
+	other = same->next->data;
+	return expr_error(error, "%s could be %s or %s; spell it exactly", name, (*entry)->name,
+			  other->name);
+}
+
+char *catalog_other_port(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(ports); i++)
+		if (!g_ascii_strncasecmp(name, ports[i], strlen(ports[i])))
+			return g_strconcat(ports[!i], name + strlen(ports[i]), NULL);
+	return NULL;
+}
+
+static bool find_any_port(const struct catalog *catalog, const char *name,
+			  const struct catalog_entry **entry, GError **error)
+{
+	g_autofree char *other = catalog_other_port(name);
+
+	return find_any_case(catalog, name, entry, error) &&
+	       (*entry || !other || find_any_case(catalog, other, entry, error));
+}
+
+/* The X of X_sum, or NULL. */
+static char *without_sum(const char *name)
+{
+	size_t length = strlen(name) - strlen(SUM_SUFFIX);
+
+	if (strlen(name) <= strlen(SUM_SUFFIX) || g_ascii_strcasecmp(name + length, SUM_SUFFIX))
+		return NULL;
+	return g_strndup(name, length);
+}
+
+static bool find(const struct catalog *catalog, const char *name, struct catalog_match *match,
+		 GError **error)
+{
+	g_autofree char *stem = without_sum(name);
+
+	if (!find_any_port(catalog, name, &match->entry, error))
+		return false;
+	if (match->entry || !stem)
+		return true;
+	if (!find_any_port(catalog, stem, &match->entry, error))
+		return false;
+	if (match->entry && !match->entry->block)
+		match->entry = NULL;
+	match->summed = true;
+	return true;
+}
+
+/* Levenshtein's, blind to case. @b is an entry's name. */
+static unsigned int distance(const char *a, const char *b)
+{
+	unsigned int row[DEFINITIONS_MAX_NAME + 1];
+	size_t length = strlen(b);
+
+	for (size_t j = 0; j <= length; j++)
+		row[j] = j;
+	for (; *a; a++) {
+		unsigned int diagonal = row[0]++;
+
+		for (size_t j = 1; j <= length; j++) {
+			unsigned int change = diagonal +
+					      (g_ascii_tolower(*a) != g_ascii_tolower(b[j - 1]));
+
+			diagonal = row[j];
+			row[j] = MIN(change, MIN(row[j], row[j - 1]) + 1);
+		}
+	}
+	return row[length];
+}
+
+struct suggestion {
+	unsigned int distance;
+	const char *name;
+};
+
+static int by_distance(const void *a, const void *b)
+{
+	return (int)((const struct suggestion *)a)->distance -
+	       (int)((const struct suggestion *)b)->distance;
+}
+
+static void append_nearest(GString *message, const struct catalog *catalog, const char *name)
+{
+	g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
+	const GPtrArray *entries = catalog_entries(catalog);
+
+	for (unsigned int i = 0; i < entries->len; i++) {
+		const struct catalog_entry *entry = entries->pdata[i];
+		struct suggestion suggestion = { distance(name, entry->name), entry->name };
+
+		if (suggestion.distance <= 1 + strlen(name) / 3 || strcasestr(entry->name, name))
+			g_array_append_val(near, suggestion);
+	}
+	g_array_sort(near, by_distance);
+	for (unsigned int i = 0; i < MIN(near->len, MAX_SUGGESTIONS); i++)
+		g_string_append_printf(message, "%s%s", i ? ", " : "; nearest: ",
+				       g_array_index(near, struct suggestion, i).name);
+}
+
+static void append_chips(GString *message, const char *name)
+{
+	const char *before = "; it exists on ";
+
+	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++) {
+		g_autoptr(Catalog) catalog = catalog_new(chip);
+		struct catalog_match match = {};
+
+		if (find(catalog, name, &match, NULL) && match.entry) {
+			g_string_append_printf(message, "%s%s", before, chip->name);
+			before = ", ";
+		}
+	}
+}
+
+static bool unknown(const struct catalog *catalog, const char *name, GError **error)
+{
+	g_autoptr(GString) message = g_string_new(NULL);
+
+	if (error && *name && strlen(name) <= DEFINITIONS_MAX_NAME) {
+		append_chips(message, name);
+		append_nearest(message, catalog, name);
+	}
+	return expr_error(error, "%s has no event or metric \"%.*s\"%s", catalog_chip(catalog)->name,
+			  DEFINITIONS_MAX_NAME, name, message->str);
+}
+
+bool catalog_lookup(const struct catalog *catalog, const char *name, struct catalog_match *match,
+		    GError **error)
+{
+	const char *bracket = strchrnul(name, '[');
+	g_autofree char *stem = g_strstrip(g_strndup(name, bracket - name));
+	g_autofree char *index = NULL;
+	guint64 instance;
+
+	*match = (struct catalog_match){ .instance = -1 };
+	if (!find(catalog, stem, match, error))
+		return false;
+	if (!match->entry)
+		return unknown(catalog, stem, error);
+	if (!*bracket)
+		return true;
+
+	if (match->summed || !match->entry->block)
+		return expr_error(error, "%s: only an event has instances", name);
+	index = g_strndup(bracket + 1, strcspn(bracket + 1, "]"));
+	if (strcmp(bracket + 1 + strlen(index), "]") ||
+	    !g_ascii_string_to_unsigned(g_strstrip(index), 10, 0, G_MAXINT, &instance, NULL))
+		return expr_error(error, "%s: an instance is written as in %s[0]", name, stem);
+	match->instance = instance;
+	return true;
+}
+
+const struct catalog_entry *catalog_summed_event(const struct catalog *catalog,
+						 const struct catalog_entry *entry)
+{
+	g_autofree char *stem = entry->formula ? without_sum(entry->name) : NULL;
+	g_autoptr(Formula) formula = stem ? formula_new(catalog, entry->name, NULL) : NULL;
+	const struct formula_counter *counter = formula ? expr_reduced_counter(formula->root) : NULL;
+
+	if (!counter || formula->root->reduction != FORMULA_SUM ||
+	    counter->accum != (counter->event->kind == CATALOG_LEVEL))
+		return NULL;
+	return counter->event;
+}
