@@ -39,7 +39,8 @@ include scripts/build.mk
 # Libraries first: the others use the variables that they set.
 include tools/lib/util/build.mk
 include $(filter-out %/util/build.mk,$(wildcard tools/lib/*/build.mk))
-include $(wildcard tools/*/build.mk drivers/perf/amdgpu/build.mk tests/*/build.mk tests/build.mk)
+include $(wildcard events/build.mk tools/*/build.mk)
+include $(wildcard drivers/perf/amdgpu/build.mk tests/*/build.mk tests/build.mk)
 
 clean:
 	rm -rf $(BUILD)
