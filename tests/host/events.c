@@ -49,7 +49,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sample, sample_free)
 static void sample_layout(void *data, const struct amdgpu_perf_block *block,
 			  struct formula_layout *layout)
 {
-	formula_layout_of(block, &((struct sample *)data)->topology, layout);
+	const struct sample *sample = data;
+
+	formula_layout_of(block, &sample->topology, layout);
 }
 
 /* NAME is a sum. Without a NAME_max or NAME_min, it is spread evenly over the instances. */
@@ -69,7 +71,7 @@ static bool sample_count(void *data, const struct formula_counter *counter, doub
 	sample_layout(sample, counter->event->block, &layout);
 	for (size_t i = 0; i < ARRAY_SIZE(layout.live); i++)
 		live += layout.live[i];
-	key = g_strconcat(name, live > 1 ? suffixes[counter->reduction] : "", NULL);
+	key = g_strconcat(name, live > 1 && counter->reduction != FORMULA_SUM ? suffix : "", NULL);
 	if (sample->random && !g_hash_table_contains(sample->counts, key))
 		sample_set(sample, key, g_rand_int_range(sample->random, 1, 1 << 30));
 	value = g_hash_table_lookup(sample->counts, key);
