@@ -111,8 +111,9 @@ bool amdgpu_perf_account_report(struct amdgpu_perf_account *account, u64 now, u6
 		if (!account->period.mixed)
 			account->lost_ns += account->period.closed_ns;
 		if (trusted || account->period.sampled)
-			account->running_ns = max(account->running_ns,
-						  excess(scheduled_ns, account->lost_ns + doubtful));
+			account->running_ns =
+				max(account->running_ns,
+				    excess(scheduled_ns, account->lost_ns + doubtful));
 	}
 	memset(&account->period, 0, sizeof(account->period));
 	return !account->blind;

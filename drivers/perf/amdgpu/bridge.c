@@ -12,7 +12,7 @@
 
 #include "driver.h"
 
-#define REPLY_FLAGS	AMDGPU_PERF_REPLY_ALONE
+#define REPLY_FLAGS AMDGPU_PERF_REPLY_ALONE
 
 enum bridge_state {
 	BRIDGE_IDLE,
@@ -183,7 +183,8 @@ static int bind_gpu(struct bridge *bridge, struct amdgpu_perf_announce *announce
 	struct amdgpu_perf_gpu *gpu;
 
 	mutex_lock(&bind_mutex);
-	gpu = bridge->gpu ? ERR_PTR(-EISCONN) : amdgpu_perf_gpu_attach(announce, &bridge->transport);
+	gpu = bridge->gpu ? ERR_PTR(-EISCONN) :
+			    amdgpu_perf_gpu_attach(announce, &bridge->transport);
 	if (!IS_ERR(gpu)) {
 		mutex_lock(&bridge->mutex);
 		bridge->gpu = gpu;

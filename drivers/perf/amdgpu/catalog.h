@@ -11,7 +11,7 @@
 /* An occupancy, which means something only to an accumulator. */
 #define AMDGPU_PERF_LEVEL	BIT(1)
 /* Integrates the level event in the slot before it. */
-#define AMDGPU_PERF_ACCUMULATOR	BIT(2)
+#define AMDGPU_PERF_ACCUMULATOR BIT(2)
 /* May rise by one for each resident wave in each clock. */
 #define AMDGPU_PERF_PER_WAVE	BIT(3)
 

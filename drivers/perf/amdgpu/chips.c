@@ -6,11 +6,11 @@
  */
 #include "chips.h"
 
-#define SQG_PERFCOUNTER_CTRL	0xd9d8
-#define SQG_PERFCOUNTER_CTRL2	0xd9da
-#define SQ_PERFCOUNTER_CTRL	0xd9e0
-#define SQ_PERFCOUNTER_MASK	0xd9e1
-#define SQ_PERFCOUNTER_CTRL2	0xd9e2
+#define SQG_PERFCOUNTER_CTRL  0xd9d8
+#define SQG_PERFCOUNTER_CTRL2 0xd9da
+#define SQ_PERFCOUNTER_CTRL   0xd9e0
+#define SQ_PERFCOUNTER_MASK   0xd9e1
+#define SQ_PERFCOUNTER_CTRL2  0xd9e2
 
 #ifdef __KERNEL__
 #include <linux/kernel.h>

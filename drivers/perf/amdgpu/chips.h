@@ -11,9 +11,9 @@
 #include <stdbool.h>
 #endif
 
-#define AMDGPU_PERF_MAX_BLOCKS	13
-#define AMDGPU_PERF_MAX_SLOTS	8
-#define AMDGPU_PERF_MAX_SETUP	2
+#define AMDGPU_PERF_MAX_BLOCKS 13
+#define AMDGPU_PERF_MAX_SLOTS  8
+#define AMDGPU_PERF_MAX_SETUP  2
 
 /* One hardware counter. Registers are dword offsets; hi is 0 if it has 32 bits. */
 struct amdgpu_perf_slot {

@@ -11,14 +11,14 @@
  * not. Kbuild looks it up in Module.symvers.
  */
 #ifdef AMDGPU_PERF_HAVE_TASK_WORK
-#define AMDGPU_PERF_TASK_WORK	true
+#define AMDGPU_PERF_TASK_WORK true
 
 static inline int amdgpu_perf_task_work_add(struct task_struct *task, struct callback_head *work)
 {
 	return task_work_add(task, work, TWA_RESUME);
 }
 #else
-#define AMDGPU_PERF_TASK_WORK	false
+#define AMDGPU_PERF_TASK_WORK false
 
 static inline int amdgpu_perf_task_work_add(struct task_struct *task, struct callback_head *work)
 {

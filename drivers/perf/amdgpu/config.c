@@ -6,15 +6,15 @@
 #include "driver.h"
 
 /* Bounds the time that the worker spends on a pass, and with interrupts off. */
-#define MAX_EVENTS_PER_GPU	8192
+#define MAX_EVENTS_PER_GPU 8192
 
 #define CONFIG_REDUCTIONS \
 	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN | AMDGPU_PERF_CONFIG_POPULATION)
-#define CONFIG_ALL \
+#define CONFIG_ALL                                                                         \
 	(AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM | AMDGPU_PERF_CONFIG_NOWAIT | \
 	 CONFIG_REDUCTIONS)
 
-#define UNNAMED		BIT(15)
+#define UNNAMED BIT(15)
 
 /* An id that has no name may be anything: the worst is assumed. */
 static u16 catalog_flags(const struct amdgpu_perf_pmu *pmu, unsigned int id)

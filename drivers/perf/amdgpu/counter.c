@@ -2,9 +2,9 @@
 /* Telling a counter's progress from a wrap, a torn read and a fault. */
 #include "counter.h"
 
-#define FASTEST_CLOCK_GHZ	3
-#define WAVES_PER_WGP		64
-#define SIMDS_PER_WGP		4
+#define FASTEST_CLOCK_GHZ 3
+#define WAVES_PER_WGP	  64
+#define SIMDS_PER_WGP	  4
 
 /* Brings *@value, the last reading, up to date. Differences of it are right modulo 2^64. */
 enum amdgpu_perf_reading amdgpu_perf_counter_update64(__u64 *value, __u64 reading)

@@ -21,8 +21,8 @@
 #include "sequence.h"
 
 /* How long a transport may take to answer, and to answer first when it must set the GPU up. */
-#define AMDGPU_PERF_TIMEOUT		(5 * HZ)
-#define AMDGPU_PERF_SETUP_TIMEOUT	(20 * HZ)
+#define AMDGPU_PERF_TIMEOUT	  (5 * HZ)
+#define AMDGPU_PERF_SETUP_TIMEOUT (20 * HZ)
 
 struct amdgpu_perf_barrier;
 

@@ -3,9 +3,9 @@
 #include "driver.h"
 
 /* A sample is overdue when it has taken this much longer than usual. */
-#define OVERDUE_NS	(200 * NSEC_PER_MSEC)
+#define OVERDUE_NS (200 * NSEC_PER_MSEC)
 
-#define EXTREMES	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN)
+#define EXTREMES (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN)
 
 static u64 source_value(const struct amdgpu_perf_event *event, unsigned int i, int slot)
 {

@@ -12,8 +12,8 @@
 
 #include "driver.h"
 
-#define PCI_BASE_CLASS_ACCELERATORS	0x12
-#define MAX_CUS_PER_ARRAY		16
+#define PCI_BASE_CLASS_ACCELERATORS 0x12
+#define MAX_CUS_PER_ARRAY	    16
 
 static DEFINE_MUTEX(gpus_mutex);
 static LIST_HEAD(gpus);

@@ -9,7 +9,7 @@
 #include "pace.h"
 
 /* Reads that come closer together than this are one. */
-#define BURST_NS	NSEC_PER_MSEC
+#define BURST_NS NSEC_PER_MSEC
 
 /* Until its first read, a reader is taken to use one of the usual intervals. */
 static const unsigned int first_guesses_ms[] = { 100, 200, 500, 1000 };
@@ -40,7 +40,8 @@ static u64 due_for(u64 read_ns, u64 interval_ns, u64 sampled_ns, u64 latency_ns)
 	u64 lead = min(interval_ns, 2 * latency_ns + interval_ns / 16);
 	u64 due = read_ns + interval_ns - lead;
 
-	return sampled_ns > read_ns && sampled_ns + interval_ns / 4 >= due ? AMDGPU_PERF_NEVER : due;
+	return sampled_ns > read_ns && sampled_ns + interval_ns / 4 >= due ? AMDGPU_PERF_NEVER :
+									     due;
 }
 
 /* When to sample for this reader, given when the last sample began and how long one takes. */

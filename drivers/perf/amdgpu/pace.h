@@ -5,7 +5,7 @@
 #include <linux/limits.h>
 #include <linux/types.h>
 
-#define AMDGPU_PERF_NEVER	U64_MAX
+#define AMDGPU_PERF_NEVER U64_MAX
 
 /**
  * struct amdgpu_perf_pace - when an event's reader will next want a sample

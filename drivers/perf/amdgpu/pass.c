@@ -7,13 +7,13 @@
 
 #include "driver.h"
 
-#define SAMPLE_PERIOD_NS	NSEC_PER_SEC
+#define SAMPLE_PERIOD_NS NSEC_PER_SEC
 
 static bool verify = true;
 module_param(verify, bool, 0644);
 MODULE_PARM_DESC(verify, "Read back control registers to notice resets and other profilers");
 
-#define for_each_event(event, pmu, gpu) \
+#define for_each_event(event, pmu, gpu)    \
 	amdgpu_perf_for_each_pmu(pmu, gpu) \
 		list_for_each_entry(event, &(pmu)->events, node)
 
@@ -54,9 +54,9 @@ static u64 sample_due(struct amdgpu_perf_gpu *gpu)
 			continue;
 		due = min(due, gpu->sampled_ns + min_t(u64, SAMPLE_PERIOD_NS, fill_ns(event) / 3));
 		if (event->barrier)
-			due = min(due, max(rested, amdgpu_perf_pace_due(&event->pace,
-									gpu->sampled_ns,
-									gpu->latency_ns)));
+			due = min(due,
+				  max(rested, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,
+								   gpu->latency_ns)));
 	}
 	return due;
 }
@@ -115,7 +115,8 @@ static bool want_sample(struct amdgpu_perf_event *event, const struct pass *pass
 		return false;
 
 	if (role->live && fill_ns(event) != AMDGPU_PERF_NEVER)
-		counters->lap_ns = min(counters->lap_ns, event->pmu->gpu->sampled_ns + fill_ns(event));
+		counters->lap_ns = min(counters->lap_ns,
+				       event->pmu->gpu->sampled_ns + fill_ns(event));
 	for (unsigned int i = 0; i < event->nr_sources; i++)
 		counters->instances[event->sources[i].flat].wanted |= BIT(slot);
 	return true;

@@ -9,9 +9,9 @@
 #include "compat.h"
 #include "driver.h"
 
-#define DEFAULT_ROTATION_MS	100
+#define DEFAULT_ROTATION_MS 100
 /* Time for a client that does not wait to switch all its events, for one batch to serve. */
-#define NOWAIT_DELAY_NS		(50 * NSEC_PER_MSEC)
+#define NOWAIT_DELAY_NS	    (50 * NSEC_PER_MSEC)
 
 static bool is_population(const struct perf_event *perf)
 {

@@ -9,9 +9,9 @@
  */
 #include "driver.h"
 
-#define for_each_member(member, first) \
+#define for_each_in_group(member, first)                                                   \
 	for (member = (first); !list_entry_is_head(member, &(first)->pmu->events, node) && \
-			       member->group == (first)->group; \
+			       member->group == (first)->group;                            \
 	     member = list_next_entry(member, node))
 
 /* Schedules the enabled events of @first's group, all or none. */
@@ -22,11 +22,11 @@ static void schedule_group(struct amdgpu_perf_event *first)
 	struct amdgpu_perf_event *member;
 	bool fits = true;
 
-	for_each_member(member, first)
+	for_each_in_group(member, first)
 		if (member->role.on)
 			fits &= amdgpu_perf_layout_add(&layout, counters->block->nr_slots,
 						       member->key);
-	for_each_member(member, first)
+	for_each_in_group(member, first)
 		member->role.scheduled = fits && member->role.on;
 
 	if (fits)
@@ -85,7 +85,7 @@ void amdgpu_perf_rotate(struct amdgpu_perf_pmu *pmu)
 		if (event->group != group) {
 			group = event->group;
 			ran = false;
-			for_each_member(member, event)
+			for_each_in_group(member, event)
 				ran |= member->role.scheduled;
 		}
 		if (ran)

@@ -7,13 +7,13 @@
  */
 #include "sequence.h"
 
-#define CP_PERFMON_CNTL		0xd808
-#define PERFMON_STATE_MASK	0xf
-#define PERFMON_RESET		0
-#define PERFMON_COUNT		1
-#define PERFMON_SAMPLE		0x400
+#define CP_PERFMON_CNTL	   0xd808
+#define PERFMON_STATE_MASK 0xf
+#define PERFMON_RESET	   0
+#define PERFMON_COUNT	   1
+#define PERFMON_SAMPLE	   0x400
 
-#define ALL			AMDGPU_PERF_BROADCAST
+#define ALL AMDGPU_PERF_BROADCAST
 
 enum meaning {
 	MEANS_NOTHING,

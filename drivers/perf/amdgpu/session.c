@@ -7,9 +7,9 @@
 
 #include "driver.h"
 
-#define RETRY_NS	NSEC_PER_SEC
+#define RETRY_NS       NSEC_PER_SEC
 /* A profiler that keeps coming back is waited for ever longer, up to this. */
-#define MAX_BACKOFF_NS	(64 * NSEC_PER_SEC)
+#define MAX_BACKOFF_NS (64 * NSEC_PER_SEC)
 
 static void set_state(struct amdgpu_perf_gpu *gpu, u32 session, int error)
 {

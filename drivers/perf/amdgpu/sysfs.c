@@ -28,8 +28,9 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 			  (char *)container_of(attr, struct dev_ext_attribute, attr)->var);
 }
 
-#define FORMAT(name, bits) \
-	(&((struct dev_ext_attribute[]){ { __ATTR(name, 0444, format_show, NULL), bits } })->attr.attr)
+#define FORMAT(name, bits)                                                                  \
+	(&((struct dev_ext_attribute[]){ { __ATTR(name, 0444, format_show, NULL), bits } }) \
+		  ->attr.attr)
 
 /*
  * Instances are flags, as perf encodes "inst=0" just like no term at all. Every
@@ -104,13 +105,13 @@ static const struct attribute_group format_group = {
 	.attrs = format_attrs,
 };
 
-#define PMU_FILE(name, format, ...) \
+#define PMU_FILE(name, format, ...)                                                               \
 	static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *page) \
-	{ \
-		const struct amdgpu_perf_pmu *pmu = to_pmu(dev); \
-\
-		return sysfs_emit(page, format "\n", __VA_ARGS__); \
-	} \
+	{                                                                                         \
+		const struct amdgpu_perf_pmu *pmu = to_pmu(dev);                                  \
+                                                                                                  \
+		return sysfs_emit(page, format "\n", __VA_ARGS__);                                \
+	}                                                                                         \
 	static DEVICE_ATTR_RO(name)
 
 static unsigned int size_of(const struct amdgpu_perf_pmu *pmu)
@@ -128,15 +129,9 @@ PMU_FILE(sas, "%u", pmu->counters->shape.sas);
 PMU_FILE(bank_instances, "%u", pmu->counters->shape.instances);
 
 static struct attribute *caps_attrs[] = {
-	&dev_attr_pci_address.attr,
-	&dev_attr_slots.attr,
-	&dev_attr_instances.attr,
-	&dev_attr_live.attr,
-	&dev_attr_xccs.attr,
-	&dev_attr_ses.attr,
-	&dev_attr_sas.attr,
-	&dev_attr_bank_instances.attr,
-	NULL,
+	&dev_attr_pci_address.attr, &dev_attr_slots.attr,	   &dev_attr_instances.attr,
+	&dev_attr_live.attr,	    &dev_attr_xccs.attr,	   &dev_attr_ses.attr,
+	&dev_attr_sas.attr,	    &dev_attr_bank_instances.attr, NULL,
 };
 
 static const struct attribute_group caps_group = {

@@ -5,10 +5,10 @@
 
 #include "driver.h"
 
-#define MIN_REST_NS	(2 * NSEC_PER_MSEC)
+#define MIN_REST_NS (2 * NSEC_PER_MSEC)
 
 /* Longer than a pass that is under way and the next, each with every batch timing out. */
-#define WAIT_TIMEOUT	(2 * (AMDGPU_PERF_SETUP_TIMEOUT + 2 * AMDGPU_PERF_TIMEOUT))
+#define WAIT_TIMEOUT (2 * (AMDGPU_PERF_SETUP_TIMEOUT + 2 * AMDGPU_PERF_TIMEOUT))
 
 static void kick(struct irq_work *work)
 {
