@@ -58,8 +58,7 @@ static void sample_layout(void *data, const struct amdgpu_perf_block *block,
 static bool sample_count(void *data, const struct formula_counter *counter, double *count,
 			 GError **error __maybe_unused)
 {
-	static const char *const
-		suffixes[] = { [FORMULA_SUM] = "", [FORMULA_MAX] = "_max", [FORMULA_MIN] = "_min" };
+	const char *suffix = counter->reduction == FORMULA_MAX ? "_max" : "_min";
 	const char *name = counter->event->name;
 	struct formula_layout layout = {};
 	g_autofree char *key = NULL;
