@@ -19,14 +19,12 @@
 #define ALL_GPUS UINT64_MAX
 
 /*
- * Nothing announces the queues of a process without the library. To learn which
- * GPUs it uses, the census looks often while it is young, and ever more rarely.
+ * Nothing announces the queues of a process without the library. To learn when
+ * it has any, the census looks often while it is young, and ever more rarely.
  */
 #define SHORTEST_PAUSE_NS (20 * NSEC_PER_MSEC)
 #define PAUSE_PER_AGE	  16
 #define LONGEST_PAUSE_NS  NSEC_PER_SEC
-/* After a longer pause, such a process may have used any GPU meanwhile. */
-#define BLIND_NS	  (250 * NSEC_PER_MSEC)
 
 static struct {
 	bool is_running;
@@ -174,18 +172,26 @@ static uint64_t gpus_with_lock(enum gate_lock at_least)
 	return set;
 }
 
-static bool may_have_hidden_queues(const struct client *client, bool is_open, bool was_blind)
+static uint64_t gpus_with_gated_events(void)
+{
+	uint64_t set = 0;
+
+	for_each_gpu(gpu)
+		if (gpu->session & AMDGPU_PERF_REQUEST_GATE && gpu->task.device.has_kfd)
+			set |= gpu_bit(gpu);
+	return set;
+}
+
+static bool may_have_hidden_queues(const struct client *client, bool is_open)
 {
 	if (client->change == CHANGED_AND_BACK)
 		return true;
-	if (is_open)
-		return client->is_dead && client->events & WATCH_GOOD_NEWS && !client->had_queues;
-	if (client->is_dead)
-		return !client->had_queues || was_blind;
-	return false;
+	if (!client->is_dead)
+		return false;
+	return !is_open || (client->events & WATCH_GOOD_NEWS && !client->had_queues);
 }
 
-static struct verdict judge(const struct client *client, bool was_blind)
+static struct verdict judge(const struct client *client)
 {
 	enum declaration declared = client->declared;
 	struct verdict verdict = { .seen = client->gpus | client->previous_gpus };
@@ -195,7 +201,7 @@ static struct verdict judge(const struct client *client, bool was_blind)
 		return (struct verdict){};
 	if (client->is_dead && client->events & WATCH_BAD_NEWS && declared == DECLARED_OPEN)
 		declared = DECLARED_CLOSED;
-	if (may_have_hidden_queues(client, declared == DECLARED_OPEN, was_blind))
+	if (may_have_hidden_queues(client, declared == DECLARED_OPEN))
 		where = ALL_GPUS;
 
 	opened = gpus_with_lock(GATE_OPENED_OLD) & ~client->early;
@@ -203,6 +209,9 @@ static struct verdict judge(const struct client *client, bool was_blind)
 		opened |= ~(gpus_with_lock(GATE_CLOSED_OLD) & client->early);
 	verdict.open = declared == DECLARED_PARTLY_OPEN ? where : where & opened;
 	verdict.closed = where & ~opened;
+	/* perf adds up all GPUs, and would print an idle one's zero as the total. */
+	if (verdict.closed)
+		verdict.closed = verdict.closed & gpus_with_gated_events() ? ALL_GPUS : ~opened;
 	return verdict;
 }
 
@@ -236,16 +245,6 @@ static bool list_missed(struct gpu_status *status, const struct missed_process *
 	return true;
 }
 
-static uint64_t gpus_with_gated_events(void)
-{
-	uint64_t set = 0;
-
-	for_each_gpu(gpu)
-		if (gpu->session & AMDGPU_PERF_REQUEST_GATE && gpu->task.device.has_kfd)
-			set |= gpu_bit(gpu);
-	return set;
-}
-
 /* Returns the GPUs whose status has changed. */
 static uint64_t report(struct client *client, const struct verdict *verdict, uint64_t now)
 {
@@ -255,40 +254,41 @@ static uint64_t report(struct client *client, const struct verdict *verdict, uin
 	if (!missed)
 		return 0;
 	memcpy(process.name, client->name, sizeof(process.name));
-	process.certain = missed & verdict->seen;
+	process.certain = verdict->seen;
+	process.until_ns = !client->is_dead && client->gpus ? NEVER : now;
 	if (!client->is_logged)
 		log_missed(&process);
 	client->is_logged = true;
 
 	for_each_gpu(gpu) {
-		process.certain = verdict->seen & gpu_bit(gpu);
-		process.until_ns = !client->is_dead && client->gpus & gpu_bit(gpu) ? NEVER : now;
 		if (missed & gpu_bit(gpu) && list_missed(&gpu->status, &process))
 			changed |= gpu_bit(gpu);
 	}
 	return changed;
 }
 
-/* What only may have been gets a token nanosecond: it must show, but is nothing to scale by. */
+/* Where no queue was seen, a total gets one nanosecond a reply: it shows, but scales nothing. */
 static void charge(struct gpu *gpu, const struct verdict *all, uint64_t elapsed)
 {
 	bool open = all->open & gpu_bit(gpu), closed = all->closed & gpu_bit(gpu);
+	const struct amdgpu_perf_census *told;
 
-	if (!gpu->task.device.has_kfd)
+	if (!gpu->task.device.has_kfd || !gpu->session)
 		return;
+	told = &gpu->task.exchange->reply.census;
 	if (!(all->seen & gpu_bit(gpu)))
-		elapsed = 1;
+		elapsed = 0;
 	if (open && closed)
-		gpu->census.mixed_ns += elapsed;
+		gpu->census.mixed_ns = MAX(gpu->census.mixed_ns + elapsed, told->mixed_ns + 1);
 	else if (open)
-		gpu->census.open_ns += elapsed;
+		gpu->census.open_ns = MAX(gpu->census.open_ns + elapsed, told->open_ns + 1);
 	else if (closed)
-		gpu->census.closed_ns += elapsed;
+		gpu->census.closed_ns = MAX(gpu->census.closed_ns + elapsed, told->closed_ns + 1);
 }
 
 static void account(uint64_t now)
 {
-	uint64_t elapsed = census.updated_ns ? MAX(now - census.updated_ns, 1) : 1, changed = 0;
+	uint64_t elapsed = census.updated_ns ? now - census.updated_ns : 0, changed = 0;
 	struct client stranger = {
 		.next = census.clients,
 		.is_witnessed = census.had_stranger,
@@ -298,7 +298,7 @@ static void account(uint64_t now)
 	struct verdict all = {};
 
 	for (struct client *client = &stranger; client; client = client->next) {
-		struct verdict verdict = judge(client, elapsed > BLIND_NS);
+		struct verdict verdict = judge(client);
 
 		all.open |= verdict.open;
 		all.closed |= verdict.closed;

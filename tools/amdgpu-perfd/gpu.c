@@ -159,6 +159,8 @@ static bool add_gpu(const struct device *device, const struct options *options)
 		/* The module has logged it. */
 		snprintf(gpu->status.problem, sizeof(problem),
 			 "the module does not support this chip");
+	} else if (err == -EEXIST) {
+		gpu_set_problem(gpu, "it has come back with other units; reload amdgpu_perf");
 	} else if (err) {
 		snprintf(problem, sizeof(problem), "cannot announce it: %s",
 			 err == -EPROTO ? "the module is of another version" : strerror(-err));

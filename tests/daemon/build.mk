@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# Tests of the daemon and the gate library, and what their guest tests run.
+
+DAEMON_HOST_TESTS := tests/host/perfd.c tests/host/gate.c
+DAEMON_GUEST_LIBS := other-tool profiler-mock
+
+$(call objects,$(DAEMON_HOST_TESTS) $(wildcard tests/daemon/*.c)): PART_CFLAGS += -fPIC \
+	$(GLIB_CFLAGS) -Itools/amdgpu-perfd -Itools/gate -Itools/amdgpu-perf
+
+$(eval $(call program,$(BUILD)/tests/host/perfd,tests/host/perfd.c drivers/perf/amdgpu/chips.c \
+	$(addprefix tools/amdgpu-perfd/,batch.c pm4.c timebase.c) $(STATUS_SOURCES),$(GLIB_LIBS)))
+$(eval $(call program,$(BUILD)/tests/host/gate,tests/host/gate.c $(GATE_SOURCES),$(GLIB_LIBS)))
+$(eval $(call program,$(BUILD)/tests/guest/bin/kfd-client,tests/daemon/kfd-client.c \
+	tools/amdgpu-perf/selftest-load.c $(KFD_SOURCES)))
+$(foreach name,$(DAEMON_GUEST_LIBS), \
+	$(eval $(call program,$(BUILD)/tests/guest/lib/$(name).so,tests/daemon/$(name).c,-shared)))
+
+test-programs: $(BUILD)/tests/host/perfd $(BUILD)/tests/host/gate \
+	$(BUILD)/tests/guest/bin/kfd-client $(DAEMON_GUEST_LIBS:%=$(BUILD)/tests/guest/lib/%.so)

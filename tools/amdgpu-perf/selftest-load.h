@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Known work for selftest: waves that end at once, from a queue on each partition of a GPU. */
+#ifndef AMDGPU_PERF_SELFTEST_LOAD_H
+#define AMDGPU_PERF_SELFTEST_LOAD_H
+
+#include <kfd/queue.h>
+
+struct load {
+	unsigned int nr_queues;
+	struct kfd_queue queues[AMDGPU_PERF_MAX_XCCS];
+	struct load_memory *memory[AMDGPU_PERF_MAX_XCCS];
+};
+
+/*
+ * These return 0 or a negative errno: -EOPNOTSUPP for a GPU that has no such
+ * queues. With @declare, the census takes the queues for open from the start.
+ */
+int load_create(struct load *load, const char *pci_address, bool declare);
+
+/* Opens the queues for counting, which they are not at first. */
+int load_open(struct load *load);
+
+/* Runs this many waves on each queue, and waits for them. */
+int load_run(struct load *load, uint32_t waves);
+
+#endif /* AMDGPU_PERF_SELFTEST_LOAD_H */
