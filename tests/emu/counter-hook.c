@@ -1,27 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Where the device hands over to the counter model. No register is claimed. */
+/* Where the device hands over to the counter model. */
 #include "counter-hook.h"
+#include "counters/counters.h"
+#include "regs.h"
 
-#pragma GCC diagnostic ignored "-Wunused-parameter"
+static void report_fault(void *gpu, const char *message)
+{
+	gpu_fault(gpu, "%s", message);
+}
 
 void counter_hook_power_on(struct gpu *gpu)
 {
+	struct counter_host host = { .fault = report_fault, .context = gpu, .now = monotonic_ns };
+
+	if (!gpu->counters)
+		gpu->counters = counters_new(gpu->chip->name, &gpu->topology, &host);
 }
 
 void counter_hook_reset(struct gpu *gpu)
 {
+	counters_lose_state(gpu->counters);
 }
 
 void counter_hook_power_changed(struct gpu *gpu, const struct power_state *state)
 {
+	counters_set_power(gpu->counters, state->stable_pstate, state->gfxoff_allowed);
 }
 
 bool counter_hook_read(struct gpu *gpu, const struct reg_access *access, u32 *value)
 {
-	return false;
+	if (!counters_owns(gpu->counters, access->reg))
+		return false;
+	*value = counters_read(gpu->counters, access->xcc, access->reg);
+	return true;
 }
 
 bool counter_hook_write(struct gpu *gpu, const struct reg_access *access, u32 value)
 {
-	return false;
+	if (!counters_owns(gpu->counters, access->reg))
+		return false;
+	counters_write(gpu->counters, access->xcc, access->reg, value);
+	counters_idle(gpu->counters);
+	/* The device needs the index too, for the fuses. */
+	return access->reg != GRBM_GFX_INDEX;
 }

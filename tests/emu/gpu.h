@@ -45,6 +45,7 @@ struct ram_region {
  * @queues: every struct queue that is mapped
  * @timers: every struct timer that is pending, the earliest first
  * @counters: the counter model, which belongs to counter-hook.c
+ * @mailbox_frame: the digits that mailbox.c has been given
  */
 struct gpu {
 	unsigned int number;
@@ -63,6 +64,7 @@ struct gpu {
 	GList *queues;
 	GList *timers;
 	struct counters *counters;
+	u32 mailbox_frame;
 };
 
 static inline u64 pair(const u32 *low_then_high)
@@ -93,6 +95,9 @@ void pci_config_write(struct gpu *gpu, u32 offset, u32 value, u32 size);
 u64 pci_bar_read(struct gpu *gpu, u64 address, u32 size);
 void pci_bar_write(struct gpu *gpu, u64 address, u64 value, u32 size);
 void pci_send_msi(struct gpu *gpu);
+
+/* mailbox.c: sees each one-byte read of configuration space. */
+void mailbox_config_read(struct gpu *gpu, u32 offset);
 
 /* irq.c: puts a vector in the IH ring, given its dwords 0, 3 and 4, and interrupts. */
 void irq_raise(struct gpu *gpu, u32 source, u32 origin, u32 data);

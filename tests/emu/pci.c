@@ -68,6 +68,8 @@ u32 pci_config_read(struct gpu *gpu, u32 offset, u32 size)
 {
 	u32 value = 0;
 
+	if (size == 1)
+		mailbox_config_read(gpu, offset);
 	if (size <= sizeof(value) && offset <= sizeof(gpu->config) - size)
 		memcpy(&value, gpu->config + offset, size);
 	return value;

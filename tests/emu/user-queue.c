@@ -1,14 +1,197 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The queues of processes. Only vendor packets do anything; the rest just complete. */
+/* The AQL queues of processes. A packet stays in its ring until it is complete. */
+#include "counters/pm4.h"
+#include "counters/program.h"
 #include "memory.h"
 #include "queue.h"
+#include "timer.h"
 
-#define AQL_DWORDS	16
-#define AQL_INVALID	1
-#define AQL_VENDOR_PM4	0x10000
+#define AQL_DWORDS	       16
+#define AQL_FORMAT_PM4	       1
+#define INDIRECT_BUFFER_HEADER 0xc0023f00
+#define INDIRECT_BUFFER_VALID  BIT(23)
+#define INDIRECT_BUFFER_FLAWS  (BIT(20) | BIT(31))
+#define BARRIER_SIGNALS	       5
+#define WAVE_SIZE	       64
+/* How often a queue looks again when it cannot tell how long it must wait. */
+#define POLL_NS		       (5 * NSEC_PER_MSEC)
+
+enum aql_type {
+	AQL_VENDOR,
+	AQL_INVALID,
+	AQL_DISPATCH,
+	AQL_BARRIER_AND,
+	AQL_BARRIER_OR = 5
+};
 
 /* Byte offsets in ROCr's amd_signal_t. */
-enum { SIGNAL_VALUE = 8, SIGNAL_MAILBOX = 16, SIGNAL_EVENT = 24 };
+enum {
+	SIGNAL_VALUE = 8,
+	SIGNAL_MAILBOX = 16,
+	SIGNAL_EVENT = 24
+};
+/* Dwords of a queue descriptor. Only those of a chip with XCCs have a stride. */
+enum {
+	MQD_PERFCOUNT_ENABLE = 12,
+	MQD_STRIDE = 226
+};
+
+/**
+ * struct user_queue - what is lost when a queue is unmapped
+ * @gpu: its GPU
+ * @queue: its ring
+ * @pm4: its XCCs and its gate
+ * @wptr: the end of the packets that its owner has announced
+ * @timer: runs it again while its first packet waits
+ * @due: when the first packet may run, if it is being slowed down
+ * @load: what the first packet has started
+ */
+struct user_queue {
+	struct gpu *gpu;
+	struct queue *queue;
+	struct pm4_queue pm4;
+	u64 wptr;
+	struct timer timer;
+	u64 due;
+	struct load *load;
+};
+
+/* Where COMPUTE_PERFCOUNT_ENABLE is kept for the @nth XCC of the partition. */
+static u64 gate_address(const struct user_queue *user, unsigned int nth)
+{
+	u64 mqd = user->queue->mqd;
+	u64 stride = nth ? memory_load(user->gpu, 0, mqd + 4 * MQD_STRIDE, 4) : 0;
+
+	return mqd + nth * stride + 4 * MQD_PERFCOUNT_ENABLE;
+}
+
+static void store_result(void *context, u64 address, void *data, size_t size)
+{
+	struct user_queue *user = context;
+
+	memory_write(user->gpu, user->queue->root, address, data, size);
+}
+
+/* The three kinds of packet return 0 when complete, or else when to try them again. */
+static u64 run_vendor_packet(struct user_queue *user, const u32 *packet)
+{
+	u32 dwords = FIELD(packet[4], 0, 20), was_open = user->pm4.open_xccs;
+	g_autofree u32 *buffer = g_new(u32, dwords);
+	struct queue *queue = user->queue;
+	struct gpu *gpu = user->gpu;
+
+	if (packet[0] >> 16 != AQL_FORMAT_PM4 || packet[1] != INDIRECT_BUFFER_HEADER ||
+	    packet[2] % 4 || !dwords || !(packet[4] & INDIRECT_BUFFER_VALID) ||
+	    packet[4] & INDIRECT_BUFFER_FLAWS || packet[5] != AQL_DWORDS - 6) {
+		gpu_fault(gpu, "bad vendor packet %08x %08x %08x %08x %08x %08x", packet[0],
+			  packet[1], packet[2], packet[3], packet[4], packet[5]);
+		return 0;
+	}
+	memory_read(gpu, queue->root, pair(packet + 2), buffer, 4 * dwords);
+
+	/* An application that was slowed down too would hide a late start of counting. */
+	if (!user->due && pm4_uses_counters(buffer, dwords))
+		user->due = monotonic_ns() + counters_delay_ns(gpu->counters);
+	if (monotonic_ns() < user->due && counters_delay_ns(gpu->counters))
+		return MIN(user->due, monotonic_ns() + POLL_NS);
+	user->due = 0;
+
+	pm4_submit(&user->pm4, buffer, dwords);
+	for (unsigned int i = 0; user->pm4.open_xccs != was_open && i < queue->nr_xccs; i++)
+		memory_store(gpu, 0, gate_address(user, i),
+			     FIELD(user->pm4.open_xccs, queue->xcc + i, 1), 4);
+	return 0;
+}
+
+static struct load_program *read_load(struct user_queue *user, u64 address)
+{
+	u64 root = user->queue->root;
+	u32 items = memory_load(user->gpu, root, address + offsetof(struct load_program, nr_items),
+				4);
+	struct load_program *program;
+
+	if (items > LOAD_MAX_ITEMS) {
+		gpu_fault(user->gpu, "a load of %u items", items);
+		return g_new0(struct load_program, 1);
+	}
+	program = g_malloc(load_program_size(items));
+	memory_read(user->gpu, root, address, program, load_program_size(items));
+	program->nr_items = items;
+	return program;
+}
+
+/* No shader runs here: whatever the code, its waves behave like a copy kernel's. */
+static struct load_program *imagine_load(struct user_queue *user, const u32 *packet)
+{
+	struct load_program *program = g_malloc0(load_program_size(LOAD_COPY_ITEMS));
+	u64 groups = 1, lanes = 1;
+
+	for (unsigned int axis = 0; axis < 3; axis++) {
+		u64 size = FIELD(pair(packet + 1), 16 * axis, 16) ?: 1;
+
+		groups *= (packet[3 + axis] + size - 1) / size;
+		lanes *= size;
+	}
+	program->local = true;
+	load_add_copy(program, chip_by_name(user->gpu->chip->name),
+		      groups * ((lanes + WAVE_SIZE - 1) / WAVE_SIZE));
+	return program;
+}
+
+static u64 run_dispatch(struct user_queue *user, const u32 *packet)
+{
+	u64 root = user->queue->root, arguments = pair(packet + 10);
+	struct gpu *gpu = user->gpu;
+
+	if (!user->load) {
+		bool is_load = memory_load(gpu, root, pair(packet + 8), 8) == LOAD_MAGIC;
+		g_autofree struct load_program *program = is_load ? read_load(user, arguments) :
+								    imagine_load(user, packet);
+
+		user->load = load_start(gpu->counters, program, user->pm4.xccs,
+					user->pm4.open_xccs);
+		if (!user->load) {
+			memory_write(gpu, root, arguments, program, sizeof(*program));
+			return 0;
+		}
+	}
+	if (monotonic_ns() < load_end(user->load))
+		return load_end(user->load);
+	load_stop(gpu->counters, g_steal_pointer(&user->load));
+	return 0;
+}
+
+static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)
+{
+	unsigned int signals = 0, satisfied = 0;
+
+	for (unsigned int i = 0; i < BARRIER_SIGNALS; i++) {
+		u64 signal = pair(packet + 2 + 2 * i);
+
+		if (!signal)
+			continue;
+		signals++;
+		satisfied += !memory_load(user->gpu, user->queue->root, signal + SIGNAL_VALUE, 8);
+	}
+	return (all ? satisfied == signals : satisfied) ? 0 : monotonic_ns() + POLL_NS;
+}
+
+static u64 run_packet(struct user_queue *user, const u32 *packet)
+{
+	enum aql_type type = FIELD(packet[0], 0, 8);
+
+	if (counters_hung(user->gpu->counters) || type == AQL_INVALID)
+		return monotonic_ns() + POLL_NS;
+	gpu_trace(user->gpu, "AQL %08x", packet[0]);
+	if (type == AQL_VENDOR)
+		return run_vendor_packet(user, packet);
+	if (type == AQL_DISPATCH)
+		return run_dispatch(user, packet);
+	if (type == AQL_BARRIER_AND || type == AQL_BARRIER_OR)
+		return run_barrier(user, packet, type == AQL_BARRIER_AND);
+	gpu_fault(user->gpu, "AQL packet of type %u", type);
+	return 0;
+}
 
 static void complete(struct gpu *gpu, struct queue *queue, u64 signal)
 {
@@ -24,28 +207,24 @@ static void complete(struct gpu *gpu, struct queue *queue, u64 signal)
 	}
 }
 
-/* An INDIRECT_BUFFER packet follows the header, and every XCC runs it. */
-static void run_vendor_packet(struct gpu *gpu, const struct queue *queue, u64 address)
+static void run_queue(struct gpu *gpu, void *data)
 {
-	struct stream packet = { queue->root, address, ~0ULL, 1, 5, 0 };
-	struct queue on = *queue;
+	struct user_queue *user = data;
+	struct queue *queue = user->queue;
 
-	for (; on.xcc < queue->xcc + queue->nr_xccs; on.xcc++)
-		pm4_run(gpu, &on, packet);
-}
-
-static void run_aql(struct gpu *gpu, struct queue *queue, u64 wptr)
-{
-	while (queue->rptr < wptr) {
-		u64 address = queue->base + 4 * (AQL_DWORDS * queue->rptr % queue->dwords);
+	while (queue->rptr < user->wptr) {
+		u64 address = queue->base + 4 * (AQL_DWORDS * queue->rptr % queue->dwords), again;
 		u32 packet[AQL_DWORDS];
 
-		memory_read(gpu, queue->root, address, packet, sizeof(packet));
-		gpu_trace(gpu, "AQL %08x", packet[0]);
-		if (FIELD(packet[0], 0, 8) == AQL_INVALID)
+		/* A reset takes the page tables away before it takes the queues. */
+		if (!memory_is_mapped(gpu, queue->root, address))
 			return;
-		if ((packet[0] & 0xffff00ff) == AQL_VENDOR_PM4)
-			run_vendor_packet(gpu, queue, address);
+		memory_read(gpu, queue->root, address, packet, sizeof(packet));
+		again = run_packet(user, packet);
+		if (again) {
+			timer_start(gpu, &user->timer, again);
+			return;
+		}
 		memory_store(gpu, queue->root, address, AQL_INVALID, 2);
 		memory_store(gpu, queue->root, queue->rptr_address, ++queue->rptr, 8);
 		if (pair(packet + 14))
@@ -56,20 +235,43 @@ static void run_aql(struct gpu *gpu, struct queue *queue, u64 wptr)
 /* An AQL doorbell is the index of the last packet. */
 void user_queue_doorbell(struct gpu *gpu, struct queue *queue, u64 value)
 {
-	if (queue->format == QUEUE_AQL)
-		run_aql(gpu, queue, value + 1);
-	else
+	if (queue->format != QUEUE_AQL) {
 		gpu_fault(gpu, "user queues in PM4 format are not modelled");
+		return;
+	}
+	queue->user->wptr = MAX(queue->user->wptr, value + 1);
+	run_queue(gpu, queue->user);
 }
 
 /* Work may have been queued while it was unmapped. */
 void user_queue_map(struct gpu *gpu, struct queue *queue)
 {
+	struct user_queue *user = g_new(struct user_queue, 1);
+
+	*user = (struct user_queue){
+		.gpu = gpu,
+		.queue = queue,
+		.pm4 = { .counters = gpu->counters, .store = store_result, .context = user },
+		.timer = { .expire = run_queue, .data = user },
+	};
+	queue->user = user;
+	if (queue->format != QUEUE_AQL)
+		return;
+	for (unsigned int i = 0; i < queue->nr_xccs; i++) {
+		user->pm4.xccs |= BIT(queue->xcc + i);
+		if (memory_load(gpu, 0, gate_address(user, i), 4) & 1)
+			user->pm4.open_xccs |= BIT(queue->xcc + i);
+	}
 	queue->rptr = memory_load(gpu, queue->root, queue->rptr_address, 8);
-	if (queue->format == QUEUE_AQL)
-		run_aql(gpu, queue, memory_load(gpu, queue->root, queue->wptr_address, 8));
+	user->wptr = memory_load(gpu, queue->root, queue->wptr_address, 8);
+	run_queue(gpu, user);
 }
 
-void user_queue_unmap(struct gpu *gpu __maybe_unused, struct queue *queue __maybe_unused)
+/* If the queue never comes back, as when its owner was killed, neither does its load. */
+void user_queue_unmap(struct gpu *gpu, struct queue *queue)
 {
+	if (queue->user->load)
+		load_pause_at(queue->user->load, monotonic_ns());
+	timer_stop(gpu, &queue->user->timer);
+	g_clear_pointer(&queue->user, g_free);
 }

@@ -1,0 +1,137 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The commands of gpu-ctl, most of which inject a fault. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model.h"
+
+#define MAX_DELAY_MS 3600000
+
+static bool parse_number(const char *text, uint64_t max, uint64_t *value)
+{
+	errno = 0;
+	*value = strtoull(text, NULL, 10);
+	return *text && !text[strspn(text, "0123456789")] && !errno && *value <= max;
+}
+
+static void set_foreign_perfmon(struct counters *counters, uint32_t state, bool clock)
+{
+	for (unsigned int n = 0; n < counters->topology.xccs; n++) {
+		set_perfmon(counters, n, state);
+		counters->xccs[n].controls[CONTROL_CLOCK] = clock;
+		counters->xccs[n].foreign_state = true;
+	}
+}
+
+/* Another profiler starts, with another event in the first slot of every block. */
+static void start_foreign(struct counters *counters)
+{
+	set_foreign_perfmon(counters, PERFMON_RESET, true);
+	for (enum block_id id = 0; id < NR_BLOCKS; id++) {
+		const struct block *block = &counters->blocks[id];
+
+		for_each_unit(unit, block)
+		{
+			uint32_t event = unit->slots[0].select & event_mask(block->layout, 0);
+
+			unit->slots[0].select = (event == 2 ? 3 : 2) | block->layout->unit_bits;
+		}
+	}
+	set_foreign_perfmon(counters, PERFMON_COUNTING, true);
+	counters->foreign = true;
+	counters->stats.foreign_writes = 0;
+	counters->stats.foreign_samples = 0;
+}
+
+static void stop_foreign(struct counters *counters)
+{
+	if (counters->foreign)
+		set_foreign_perfmon(counters, PERFMON_STOPPED, false);
+	counters->foreign = false;
+}
+
+/* Puts every counter @gap events short of its wrap, or of sticking. */
+static void preset(struct counters *counters, uint64_t gap)
+{
+	for (enum block_id id = 0; id < NR_BLOCKS; id++) {
+		const struct block *block = &counters->blocks[id];
+
+		for_each_unit(unit, block) for (unsigned int slot = 0; slot < block->nr_slots;
+						slot++) unit->slots[slot]
+			.count = block->layout->high ? -gap : (uint32_t)-gap;
+	}
+}
+
+static void set_miscount(struct counters *counters, bool miscounts)
+{
+	for (enum block_id id = 0; id < NR_BLOCKS; id++)
+		counters->blocks[id].miscounts = miscounts;
+}
+
+static void clear_faults(struct counters *counters)
+{
+	counters->hung = false;
+	counters->all_ones = false;
+	counters->delay_ns = 0;
+	set_miscount(counters, false);
+	stop_foreign(counters);
+}
+
+static const char *argument_of(const char *command, const char *verb)
+{
+	return strncmp(command, verb, strlen(verb)) ? "" : command + strlen(verb);
+}
+
+bool counters_command(struct counters *counters, const char *command, FILE *reply)
+{
+	int block = block_by_name(argument_of(command, "miscount "));
+	uint64_t number;
+
+	loads_settle(counters);
+	if (!strcmp(command, "stats")) {
+		report_stats(counters, false, reply);
+	} else if (!strcmp(command, "stats --all")) {
+		report_stats(counters, true, reply);
+	} else if (!strcmp(command, "trace")) {
+		report_trace(counters, reply);
+	} else if (!strcmp(command, "state")) {
+		report_state(counters, reply);
+	} else if (!strcmp(command, "units")) {
+		report_units(counters, reply);
+	} else if (!strcmp(command, "hang")) {
+		counters->hung = true;
+	} else if (!strcmp(command, "all-ones")) {
+		counters->all_ones = true;
+	} else if (parse_number(argument_of(command, "slow "), MAX_DELAY_MS, &number)) {
+		counters->delay_ns = number * NSEC_PER_MSEC;
+	} else if (!strcmp(command, "miscount")) {
+		set_miscount(counters, true);
+	} else if (block >= 0) {
+		counters->blocks[block].miscounts = true;
+	} else if (!strcmp(command, "foreign start")) {
+		start_foreign(counters);
+	} else if (!strcmp(command, "foreign stop")) {
+		stop_foreign(counters);
+	} else if (!strcmp(command, "lose-state")) {
+		counters_lose_state(counters);
+	} else if (parse_number(argument_of(command, "preset "), UINT32_MAX, &number)) {
+		preset(counters, number);
+	} else if (!strcmp(command, "clear")) {
+		clear_faults(counters);
+	} else {
+		fprintf(reply, "unknown command or bad argument: %s\n", command);
+		return false;
+	}
+	return true;
+}
+
+bool counters_hung(const struct counters *counters)
+{
+	return counters->hung;
+}
+
+uint64_t counters_delay_ns(const struct counters *counters)
+{
+	return counters->delay_ns;
+}

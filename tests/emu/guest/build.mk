@@ -1,0 +1,12 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+# Tests start these hundreds of times under emulation, so they do without GLib.
+COUNTERS_TABLES := $(addprefix tests/emu/counters/,events.c layouts.c names.c)
+GPU_CTL_SOURCES := tests/emu/guest/target.c tests/emu/chips.c $(COUNTERS_TABLES)
+REPLAY_SOURCES := tests/emu/guest/replay.c
+GPU_LOAD_SOURCES := $(addprefix tests/emu/guest/,gpu-load.c rocr.c) $(REPLAY_SOURCES) \
+	$(addprefix tests/emu/counters/,copy-kernel.c program.c) $(GPU_CTL_SOURCES)
+
+$(eval $(call program,$(BUILD)/tests/guest/bin/gpu-ctl,tests/emu/guest/gpu-ctl.c $(GPU_CTL_SOURCES)))
+$(eval $(call program,$(BUILD)/tests/guest/bin/gpu-load,$(GPU_LOAD_SOURCES),-lhsa-runtime64 -lcsv))
+test-programs: $(BUILD)/tests/guest/bin/gpu-ctl $(BUILD)/tests/guest/bin/gpu-load
