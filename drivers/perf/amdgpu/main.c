@@ -7,9 +7,11 @@
 
 #include "driver.h"
 
-/* The CPU that all events live on. */
 unsigned int amdgpu_perf_cpu;
-/* The task that is moving them off it, if any. */
+module_param_named(cpu, amdgpu_perf_cpu, uint, 0444);
+MODULE_PARM_DESC(cpu, "The CPU that events live on while it is online (default: the first)");
+
+/* The task that is moving the events to another CPU, if any. */
 struct task_struct *amdgpu_perf_migrator;
 
 static int hotplug_state;
@@ -33,7 +35,8 @@ static int __init amdgpu_perf_init(void)
 	int err;
 
 	cpus_read_lock();
-	amdgpu_perf_cpu = cpumask_first(cpu_online_mask);
+	if (amdgpu_perf_cpu >= nr_cpu_ids || !cpu_online(amdgpu_perf_cpu))
+		amdgpu_perf_cpu = cpumask_first(cpu_online_mask);
 	hotplug_state = cpuhp_setup_state_nocalls_cpuslocked(CPUHP_AP_ONLINE_DYN,
 							     "perf/amdgpu:online", NULL,
 							     cpu_offline_callback);
