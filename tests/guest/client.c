@@ -125,13 +125,14 @@ void client_load(const char *format, ...)
 						       NULL, NULL, NULL, &in, &out, NULL, NULL));
 		to = fdopen(in, "w");
 		from = fdopen(out, "r");
+		g_assert_cmpstr(fgets(answer, sizeof(answer), from), ==, "ready\n");
 	}
 	va_start(arguments, format);
 	vfprintf(to, format, arguments);
 	va_end(arguments);
 	fputc('\n', to);
 	fflush(to);
-	g_assert_nonnull(fgets(answer, sizeof(answer), from));
+	g_assert_cmpstr(fgets(answer, sizeof(answer), from), ==, "ok\n");
 }
 
 /* One of the figures of "gpu-ctl stats --all". */

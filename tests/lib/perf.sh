@@ -44,7 +44,7 @@ start_feeder() {
 	feeders+=($!)
 	exec {to}>"to$1" {from}<"from$1"
 	export "FEED_TO_$1=$to" "FEED_FROM_$1=$from"
-	feed "$1" GRBM:2=1
+	read -r -u "$from"
 }
 
 stop_feeders() {

@@ -80,7 +80,8 @@ void amdgpu_perf_account_census(struct amdgpu_perf_account *account,
 	account->period.open |= change->open_ns || change->mixed_ns;
 	account->period.closed |= change->closed_ns > 0;
 	account->period.mixed |= change->mixed_ns > 0;
-	if (account->live)
+	/* A single nanosecond is a suspicion, not a time to scale by. */
+	if (account->live && change->closed_ns > 1)
 		account->period.closed_ns += change->closed_ns;
 }
 
