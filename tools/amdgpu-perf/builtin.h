@@ -11,6 +11,7 @@
 
 /* argv[0] is the command's name. Each returns the exit status. */
 int cmd_list(int argc, char **argv);
+int cmd_report(int argc, char **argv);
 
 /* Writes "amdgpu-perf: ...\n" to standard error, with control characters made harmless. */
 void complain(const char *format, ...) __printf(1, 2);

@@ -14,6 +14,7 @@ static const struct command {
 	const char *summary;
 } commands[] = {
 	{ "list", cmd_list, "List events and metrics" },
+	{ "report", cmd_report, "Evaluate panels and metrics on a saved run or a dump" },
 };
 
 static const struct command *running;

@@ -42,8 +42,20 @@ bool report_parse_norm(const char *text, enum report_norm *norm, GError **error)
 GPtrArray *report_needs(const struct report_request *request, const struct run_gpu *gpu,
 			GPtrArray *notes);
 
-/* Evaluates every panel on every GPU's counts. @request and @run must outlive the result. */
+/* Evaluates every panel on every GPU's counts. @run must outlive the result. */
 struct report *report_new(const struct report_request *request, const struct run *run);
+
+enum report_flags {
+	/* Also evaluate each row over time, for report_print_html(). */
+	REPORT_TIME_LINES = 1,
+	/* Leave out the rows that have no value. */
+	REPORT_ONLY_MEASURED = 2,
+};
+
+/* The same in steps, for GPUs of several chips. @request->catalog may be NULL. */
+struct report *report_begin(const struct run *run, enum report_flags flags);
+void report_add_gpu(struct report *report, const struct report_request *request,
+		    const struct run_gpu *gpu);
 void report_free(struct report *report);
 
 /* @time, the end of an interval in seconds, is put in each record unless it is negative. */
@@ -55,7 +67,8 @@ void report_print_html(const struct report *report, FILE *out);
  * struct report_cell - one value of a panel, for other forms of output
  * @gpu: its GPU
  * @table: its table's id
- * @name: its row
+ * @name: its row's name, such as CPF_Util
+ * @row: its row's label, such as "CPF Util"
  * @column: its column's label
  * @unit: its unit, perhaps empty
  * @value: its value, unless it has a @text or a @reason
@@ -67,6 +80,7 @@ struct report_cell {
 	unsigned int gpu;
 	unsigned int table;
 	const char *name;
+	const char *row;
 	const char *column;
 	const char *unit;
 	double value;

@@ -8,21 +8,33 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define RUN_MAX_GPUS 256
+#define RUN_MAX_PROPERTIES 1024
+
+struct amdgpu_perf_block;
+struct amdgpu_perf_chip;
+struct formula_layout;
 struct frame;
 struct gpu;
+
+/* A column of Omniperf's sysinfo.csv, which a panel reads as $name. */
+struct run_property {
+	char *name;
+	char *text;
+};
 
 /**
  * struct run_gpu - what one GPU measured
  * @number: the GPU's number, or its id in a dump
- * @chip: such as "gfx90a"; NULL if a dump does not say
- * @properties: a frame of one row, with the columns of Omniperf's sysinfo.csv
+ * @properties: each struct run_property; "gpu_arch" is the chip, if that is known
+ * @layouts: the struct formula_layout of each block's name; empty for a dump
  * @counts: the one row of a whole run, or a row for each dispatch of a dump
  * @intervals: a row for each interval of a run
  */
 struct run_gpu {
 	unsigned int number;
-	char *chip;
-	struct frame *properties;
+	GPtrArray *properties;
+	GHashTable *layouts;
 	struct frame *counts;
 	struct frame *intervals;
 };
@@ -73,5 +85,38 @@ void run_begin_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns);
 void run_add_count(struct frame *frame, const struct run_count *count);
 
 bool run_save(const struct run *run, const char *path, GError **error);
+
+/**
+ * struct run_filter - the dispatches of a dump to read
+ * @kernels: those whose name holds one of these strings; NULL for all
+ * @first: those from this id
+ * @end: up to this one, which is left out; 0 for no limit
+ */
+struct run_filter {
+	char **kernels;
+	uint64_t first;
+	uint64_t end;
+};
+
+/* Reads a saved run, a dump's CSV file, or a folder that holds either. */
+struct run *run_read(const char *path, const struct run_filter *filter, GError **error);
+
+/* The GPU with this number, which is added if need be; NULL if there are too many. */
+struct run_gpu *run_gpu_of(struct run *run, unsigned int number);
+
+/* Properties are found by the names of any version of Omniperf, or of rocprofv3. */
+void run_set_property(struct run_gpu *gpu, const char *name, const char *text);
+const char *run_property(const struct run_gpu *gpu, const char *name);
+/* NaN if it is missing or no number. */
+double run_number(const struct run_gpu *gpu, const char *name);
+/* NULL if it is not known, or is one that has no tables. */
+const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu);
+
+/* Whether the instances of the GPU's blocks are known; a dump's follow from its properties. */
+bool run_has_layouts(const struct run_gpu *gpu);
+
+/* Where they are not known, @layout is that of the largest part, or of a @smaller one. */
+void run_layout(const struct run_gpu *gpu, const struct amdgpu_perf_block *block, bool smaller,
+		struct formula_layout *layout);
 
 #endif /* INPUTS_RUN_H */

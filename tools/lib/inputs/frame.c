@@ -1,0 +1,250 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <math.h>
+#include <string.h>
+#include <util/util.h>
+
+#include "frame.h"
+
+#define CHUNK_ROWS 128
+
+/*
+ * Most counts are small, and doubles would take four times the room of their
+ * text. So a chunk is as wide as its values need: 1, 2 or 4 bytes for integers,
+ * or 8 for doubles. All ones, which is a NaN, means no value.
+ */
+struct chunk {
+	size_t width;
+	unsigned char bytes[];
+};
+
+/* Each list is one column, as rocprof, Omniperf 2 and rocprofv3 call it. */
+static const char *const attributes[][5] = {
+	{ FRAME_START, "BeginNs" },
+	{ FRAME_END, "EndNs" },
+	{ "Dispatch_ID", "Index" },
+	{ "Kernel_Name", "KernelName" },
+	{ "GPU_ID", "gpu-id", "Agent_Id" },
+	{ "Grid_Size", "grd" },
+	{ "Workgroup_Size", "wgr" },
+	{ "LDS_Per_Workgroup", "lds", "LDS_Block_Size" },
+	{ "Scratch_Per_Workitem", "scr", "Scratch_Size" },
+	{ "Arch_VGPR", "vgpr", "VGPR_Count" },
+	{ "Accum_VGPR", "Accum_VGPR_Count" },
+	{ "SGPR", "SGPR_Count" },
+};
+
+static const char *attribute_of(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(attributes); i++)
+		for (const char *const *spelling = attributes[i]; *spelling; spelling++)
+			if (!g_ascii_strcasecmp(name, *spelling))
+				return attributes[i][0];
+	return NULL;
+}
+
+bool frame_is_attribute(const char *name)
+{
+	return attribute_of(name);
+}
+
+char *frame_key(const char *name)
+{
+	const char *attribute = attribute_of(name);
+	char *key;
+
+	if (attribute)
+		return g_strdup(attribute);
+	key = g_ascii_strup(name, -1);
+	if (g_str_has_suffix(key, "_SUM"))
+		key[strlen(key) - strlen("_SUM")] = '\0';
+	if (g_str_has_prefix(key, "TCC_EA0_")) {
+		char *port = key + strlen("TCC_EA");
+
+		memmove(port, port + 1, strlen(port));
+	}
+	return key;
+}
+
+static struct column *column_new(void)
+{
+	struct column *column = g_new0(struct column, 1);
+
+	column->coverage = 1;
+	column->chunks = g_ptr_array_new_with_free_func(g_free);
+	return column;
+}
+
+static void column_free(void *data)
+{
+	struct column *column = data;
+
+	g_ptr_array_unref(column->chunks);
+	g_free(column->name);
+	g_free(column->level);
+	g_free(column->reason);
+	g_free(column);
+}
+
+static double chunk_get(const struct chunk *chunk, size_t i)
+{
+	const void *place = chunk->bytes + i * chunk->width;
+	uint32_t value;
+
+	switch (chunk->width) {
+	case sizeof(uint8_t):
+		value = *(const uint8_t *)place;
+		break;
+	case sizeof(uint16_t):
+		value = *(const uint16_t *)place;
+		break;
+	case sizeof(uint32_t):
+		value = *(const uint32_t *)place;
+		break;
+	default:
+		return *(const double *)place;
+	}
+	return value == (1ULL << 8 * chunk->width) - 1 ? NAN : (double)value;
+}
+
+static void chunk_set(struct chunk *chunk, size_t i, double value)
+{
+	void *place = chunk->bytes + i * chunk->width;
+
+	if (isnan(value))
+		memset(place, 0xff, chunk->width);
+	else if (chunk->width == sizeof(uint8_t))
+		*(uint8_t *)place = value;
+	else if (chunk->width == sizeof(uint16_t))
+		*(uint16_t *)place = value;
+	else if (chunk->width == sizeof(uint32_t))
+		*(uint32_t *)place = value;
+	else
+		*(double *)place = value;
+}
+
+static size_t width_of(double value)
+{
+	if (value < 0 || value >= UINT32_MAX || value != (uint32_t)value)
+		return sizeof(double);
+	return value < UINT8_MAX ? 1 : value < UINT16_MAX ? 2 : 4;
+}
+
+void column_set(struct column *column, size_t row, double value)
+{
+	size_t index = row / CHUNK_ROWS;
+	struct chunk *chunk;
+	size_t width;
+
+	if (isnan(value))
+		return;
+	if (index >= column->chunks->len)
+		g_ptr_array_set_size(column->chunks, index + 1);
+	chunk = column->chunks->pdata[index];
+	width = width_of(value);
+	if (!chunk || chunk->width < width) {
+		struct chunk *wider = g_malloc(sizeof(*wider) + CHUNK_ROWS * width);
+
+		wider->width = width;
+		memset(wider->bytes, 0xff, CHUNK_ROWS * width);
+		for (size_t i = 0; chunk && i < CHUNK_ROWS; i++)
+			chunk_set(wider, i, chunk_get(chunk, i));
+		g_free(chunk);
+		chunk = wider;
+		column->chunks->pdata[index] = chunk;
+	}
+	if (isnan(chunk_get(chunk, row % CHUNK_ROWS)))
+		column->nr_values++;
+	chunk_set(chunk, row % CHUNK_ROWS, value);
+}
+
+double column_get(const struct column *column, size_t row)
+{
+	size_t index = row / CHUNK_ROWS;
+
+	if (index >= column->chunks->len || !column->chunks->pdata[index])
+		return NAN;
+	return chunk_get(column->chunks->pdata[index], row % CHUNK_ROWS);
+}
+
+struct frame *frame_new(void)
+{
+	struct frame *frame = g_new0(struct frame, 1);
+
+	frame->columns = g_ptr_array_new_with_free_func(column_free);
+	frame->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	frame->dispatch_ids = column_new();
+	frame->kernel_ids = column_new();
+	frame->kernels = g_ptr_array_new_with_free_func(g_free);
+	frame->counts = g_array_new(false, false, sizeof(struct frame_count));
+	frame->reasons = g_string_chunk_new(256);
+	return frame;
+}
+
+void frame_free(struct frame *frame)
+{
+	g_ptr_array_unref(frame->columns);
+	g_hash_table_unref(frame->by_key);
+	column_free(frame->dispatch_ids);
+	column_free(frame->kernel_ids);
+	g_ptr_array_unref(frame->kernels);
+	g_array_unref(frame->counts);
+	g_string_chunk_free(frame->reasons);
+	g_free(frame);
+}
+
+bool frame_is_too_large(const struct frame *frame)
+{
+	return frame->columns->len > FRAME_MAX_COLUMNS || frame->most_twins > FRAME_MAX_TWINS ||
+	       (uint64_t)frame->columns->len * frame->nr_rows > FRAME_MAX_CELLS;
+}
+
+struct column *frame_column(struct frame *frame, const char *name, const char *level,
+			    unsigned int group)
+{
+	g_autofree char *key = frame_key(name);
+	struct column *column = g_hash_table_lookup(frame->by_key, key);
+	struct column *last = NULL;
+	unsigned int twins = 1;
+
+	for (; column; last = column, column = column->twin, twins++)
+		if (column->group == group && !strcmp(column->name, name) &&
+		    !g_strcmp0(column->level, level))
+			return column;
+
+	frame->most_twins = MAX(frame->most_twins, twins);
+	column = column_new();
+	column->name = g_strdup(name);
+	column->level = g_strdup(level);
+	column->group = group;
+	g_ptr_array_add(frame->columns, column);
+	if (last)
+		last->twin = column;
+	else
+		g_hash_table_insert(frame->by_key, g_steal_pointer(&key), column);
+	return column;
+}
+
+static bool is_camel_case(const char *name)
+{
+	for (; *name; name++)
+		if (g_ascii_islower(name[0]) && g_ascii_isupper(name[1]))
+			return true;
+	return false;
+}
+
+const struct column *frame_find(const struct frame *frame, const char *name, const char *level,
+				const struct column *after)
+{
+	g_autofree char *key = frame_key(name);
+	const struct column *column = after ? after->twin : g_hash_table_lookup(frame->by_key, key);
+
+	for (; column; column = column->twin) {
+		/* LDSBankConflict and LdsBankConflict are different metrics. */
+		if (is_camel_case(name) && is_camel_case(column->name) &&
+		    strcmp(name, column->name) && !frame_is_attribute(name))
+			continue;
+		if (!g_strcmp0(column->level, level) || g_str_has_suffix(key, FRAME_INTEGRAL))
+			return column;
+	}
+	return NULL;
+}

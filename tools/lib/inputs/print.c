@@ -1,0 +1,131 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* A report as text, and as JSON lines. */
+#include <jansson.h>
+#include <math.h>
+#include <string.h>
+
+#include "sheet.h"
+
+/* A longer cell, such as a kernel's name, pushes its row to the right. */
+#define MAX_COLUMN_WIDTH 60
+
+static unsigned int width_of(const char *text)
+{
+	unsigned int width = 0;
+
+	for (; *text; text = g_utf8_next_char(text)) {
+		gunichar c = g_utf8_get_char(text);
+
+		width += g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+	}
+	return width;
+}
+
+/* Names come from files, and must not steer the terminal. */
+static __attribute__((format(printf, 2, 3))) void print_line(FILE *out, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	g_autofree char *valid = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	valid = g_strchomp(g_utf8_make_valid(text, -1));
+	for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
+		if (g_unichar_iscntrl(g_utf8_get_char(c)))
+			fputc(' ', out);
+		else
+			fwrite(c, 1, g_utf8_next_char(c) - c, out);
+	}
+	fputc('\n', out);
+}
+
+static void print_rows(const struct sheet *sheet, FILE *out)
+{
+	g_autoptr(GByteArray) numeric = g_byte_array_new();
+	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+	g_autoptr(GPtrArray) grid = sheet_grid(sheet, numeric, reasons);
+	g_autofree unsigned int *widths = g_new0(unsigned int, numeric->len);
+	char ***cells = (char ***)grid->pdata;
+
+	for (unsigned int i = 0; i < grid->len; i++)
+		for (unsigned int j = 0; j < numeric->len; j++)
+			widths[j] = MAX(widths[j], MIN(width_of(cells[i][j]), MAX_COLUMN_WIDTH));
+	for (unsigned int i = 0; i < grid->len; i++) {
+		g_autoptr(GString) line = g_string_new(NULL);
+
+		for (unsigned int j = 0; j < numeric->len; j++) {
+			int pad = widths[j] - MIN(width_of(cells[i][j]), widths[j]);
+			int before = numeric->data[j] ? pad : 0;
+
+			g_string_append_printf(line, "  %*s%s%*s", before, "", cells[i][j],
+					       pad - before, "");
+		}
+		print_line(out, "%s", line->str);
+	}
+	for (unsigned int i = 0; i < reasons->len; i++)
+		print_line(out, "  [%u] no value: %s", i + 1, (char *)reasons->pdata[i]);
+}
+
+void report_print_text(const struct report *report, FILE *out)
+{
+	const struct run_gpu *gpu = NULL;
+
+	for (unsigned int i = 0; i < report->sheets->len; i++) {
+		const struct sheet *sheet = report->sheets->pdata[i];
+
+		if (sheet->gpu != gpu) {
+			g_autofree char *title = sheet_describe_gpu(report->run, sheet->gpu);
+
+			gpu = sheet->gpu;
+			fputs(i ? "\n" : "", out);
+			print_line(out, "%s", title);
+		}
+		fputc('\n', out);
+		if (sheet->panel && *sheet->panel)
+			print_line(out, "%s", sheet->panel);
+		if (*sheet->head->title || !sheet->panel)
+			print_line(out, "%u %s", sheet->head->id, sheet->head->title);
+		if (sheet->rows->len)
+			print_rows(sheet, out);
+		if (sheet->note)
+			print_line(out, "  (%s)", sheet->note);
+	}
+}
+
+struct printer {
+	FILE *out;
+	double time;
+};
+
+static json_t *to_json(double number)
+{
+	return number == rint(number) && fabs(number) < 0x1p53 ? json_integer(number) :
+								 json_real(number);
+}
+
+static void print_cell(const struct report_cell *cell, void *data)
+{
+	g_autofree char *reason = cell->reason ? g_utf8_make_valid(cell->reason, -1) : NULL;
+	const struct printer *printer = data;
+	json_t *value = reason	   ? json_null() :
+			cell->text ? json_string(cell->text) :
+				     to_json(cell->value);
+	json_t *line = json_pack("{so* ss so ss* ss si so si ss ss}", "time",
+				 printer->time < 0 ? NULL : json_real(printer->time), "name",
+				 cell->name, "value", value, "reason", reason, "unit", cell->unit,
+				 "gpu", cell->gpu, "coverage", to_json(cell->coverage), "table",
+				 cell->table, "column", cell->column, "row", cell->row);
+
+	json_dumpf(line, printer->out, 0);
+	fputc('\n', printer->out);
+	json_decref(line);
+}
+
+void report_print_json(const struct report *report, double time, FILE *out)
+{
+	struct printer printer = { out, time };
+
+	report_each_cell(report, print_cell, &printer);
+}

@@ -1,0 +1,239 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Runs, and what is known of their GPUs. */
+#include <catalog/formula.h>
+#include <math.h>
+#include <string.h>
+#include <util/util.h>
+
+#include "frame.h"
+#include "run.h"
+
+/* Each list is one property: rocprofiler-compute's name, then Omniperf 1's and rocprofv3's. */
+static const char *const synonyms[][4] = {
+	{ "gpu_arch", "gpu_soc" },
+	{ "cu_per_gpu", "numCU", "Cu_Count" },
+	{ "se_per_gpu", "numSE", "Num_Shader_Banks" },
+	{ "simd_per_cu", "numSIMD" },
+	{ "sqc_per_gpu", "numSQC" },
+	{ "pipes_per_gpu", "numPipes" },
+	{ "total_l2_chan", "L2Banks", "totalL2Banks" },
+	{ "lds_banks_per_cu", "LDSBanks" },
+	{ "max_waves_per_cu", "maxWavesPerCU" },
+	{ "wave_size", "waveSize", "Wave_Front_Size" },
+	{ "max_sclk", "sclk", "Max_Engine_Clk_Fcompute" },
+	{ "max_mclk", "mclk" },
+	{ "hbm_bw", "hbmBW" },
+	{ "num_hbm_channels", "num_memory_channels" },
+	{ "num_xcd", "Num_Xcc" },
+};
+
+static void free_property(void *data)
+{
+	struct run_property *property = data;
+
+	g_free(property->name);
+	g_free(property->text);
+	g_free(property);
+}
+
+static void free_gpu(void *data)
+{
+	struct run_gpu *gpu = data;
+
+	g_ptr_array_unref(gpu->properties);
+	g_hash_table_unref(gpu->layouts);
+	frame_free(gpu->counts);
+	frame_free(gpu->intervals);
+	g_free(gpu);
+}
+
+struct run *run_new(const char *command)
+{
+	struct run *run = g_new0(struct run, 1);
+
+	run->command = command ? g_utf8_make_valid(command, -1) : NULL;
+	run->gpus = g_ptr_array_new_with_free_func(free_gpu);
+	run->notes = g_ptr_array_new_with_free_func(g_free);
+	return run;
+}
+
+void run_free(struct run *run)
+{
+	g_free(run->command);
+	g_ptr_array_unref(run->gpus);
+	g_ptr_array_unref(run->notes);
+	g_free(run);
+}
+
+struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
+{
+	struct run_gpu *gpu;
+	unsigned int i;
+
+	for (i = 0; i < run->gpus->len; i++) {
+		gpu = run->gpus->pdata[i];
+		if (gpu->number == number)
+			return gpu;
+		if (gpu->number > number)
+			break;
+	}
+	if (run->gpus->len == RUN_MAX_GPUS)
+		return NULL;
+	gpu = g_new0(struct run_gpu, 1);
+	gpu->number = number;
+	gpu->properties = g_ptr_array_new_with_free_func(free_property);
+	gpu->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+	gpu->counts = frame_new();
+	gpu->intervals = frame_new();
+	g_ptr_array_insert(run->gpus, i, gpu);
+	return gpu;
+}
+
+void run_begin_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns)
+{
+	column_set(frame_column(frame, FRAME_START, NULL, 0), frame->nr_rows, start_ns);
+	column_set(frame_column(frame, FRAME_END, NULL, 0), frame->nr_rows++, end_ns);
+}
+
+void run_add_count(struct frame *frame, const struct run_count *count)
+{
+	struct column *column = frame_column(frame, count->name, NULL, count->group);
+	struct frame_count entry = { column, frame->nr_rows - 1, count->coverage, NULL };
+
+	if (count->reason || !isfinite(count->value)) {
+		entry.reason =
+			g_string_chunk_insert_const(frame->reasons, count->reason ?: "not counted");
+		column->reason = column->reason ?: g_utf8_make_valid(entry.reason, -1);
+	} else {
+		column_set(column, entry.row, count->value);
+		column->coverage = MIN(column->coverage, count->coverage);
+	}
+	g_array_append_val(frame->counts, entry);
+}
+
+static const char *first_name(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(synonyms); i++)
+		for (const char *const *synonym = synonyms[i]; *synonym; synonym++)
+			if (!g_ascii_strcasecmp(name, *synonym))
+				return synonyms[i][0];
+	return name;
+}
+
+static struct run_property *find_property(const struct run_gpu *gpu, const char *name)
+{
+	name = first_name(name);
+	for (unsigned int i = 0; i < gpu->properties->len; i++) {
+		struct run_property *property = gpu->properties->pdata[i];
+
+		if (!g_ascii_strcasecmp(property->name, name))
+			return property;
+	}
+	return NULL;
+}
+
+void run_set_property(struct run_gpu *gpu, const char *name, const char *text)
+{
+	struct run_property *property = find_property(gpu, name);
+
+	if (!property) {
+		property = g_new0(struct run_property, 1);
+		property->name = g_utf8_make_valid(first_name(name), -1);
+		g_ptr_array_add(gpu->properties, property);
+	}
+	g_free(property->text);
+	property->text = g_utf8_make_valid(text, -1);
+}
+
+const char *run_property(const struct run_gpu *gpu, const char *name)
+{
+	const struct run_property *property = find_property(gpu, name);
+
+	return property && *property->text ? property->text : NULL;
+}
+
+double run_number(const struct run_gpu *gpu, const char *name)
+{
+	const char *text = run_property(gpu, name);
+	double number;
+	char *end;
+
+	if (!text)
+		return NAN;
+	number = g_ascii_strtod(text, &end);
+	return *end || !isfinite(number) ? NAN : number;
+}
+
+const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu)
+{
+	const char *name = run_property(gpu, "gpu_arch");
+
+	return name ? catalog_find_chip(name, NULL) : NULL;
+}
+
+/* A dump says how many units there are, but not which; sums and means need no more. */
+static bool spread_units(const struct amdgpu_perf_chip *chip, double xccs, double ses, double cus,
+			 struct amdgpu_perf_topology *topology)
+{
+	unsigned int arrays;
+
+	if (!(xccs >= 1 && xccs <= chip->xccs && ses >= xccs && ses <= xccs * chip->ses &&
+	      cus >= ses * chip->sas && cus <= ses * chip->sas * chip->cus) ||
+	    fmod(xccs, 1) || fmod(ses, xccs) || fmod(cus, 1))
+		return false;
+	amdgpu_perf_full_topology(chip, topology);
+	memset(topology->cu_mask, 0, sizeof(topology->cu_mask));
+	topology->xccs = xccs;
+	topology->ses = ses / xccs;
+	arrays = ses * chip->sas;
+	for (unsigned int cu = 0; cu < cus; cu++) {
+		unsigned int se = cu % arrays / chip->sas;
+
+		topology->cu_mask[se / topology->ses][se % topology->ses][cu % chip->sas] |=
+			1U << cu / arrays;
+	}
+	return true;
+}
+
+static bool find_topology(const struct run_gpu *gpu, struct amdgpu_perf_topology *topology)
+{
+	const struct amdgpu_perf_chip *chip = run_chip(gpu);
+	double channels = run_number(gpu, "total_l2_chan");
+
+	if (!chip ||
+	    !spread_units(chip, chip->xccs == 1 ? 1 : run_number(gpu, "num_xcd"),
+			  run_number(gpu, "se_per_gpu"), run_number(gpu, "cu_per_gpu"), topology))
+		return false;
+	channels /= topology->xccs;
+	if (channels >= 1 && channels <= chip->l2_channels)
+		topology->l2_channels = channels;
+	return true;
+}
+
+bool run_has_layouts(const struct run_gpu *gpu)
+{
+	struct amdgpu_perf_topology topology;
+
+	return g_hash_table_size(gpu->layouts) || find_topology(gpu, &topology);
+}
+
+void run_layout(const struct run_gpu *gpu, const struct amdgpu_perf_block *block, bool smaller,
+		struct formula_layout *layout)
+{
+	const struct formula_layout *known = g_hash_table_lookup(gpu->layouts, block->name);
+	struct amdgpu_perf_topology topology;
+
+	if (known) {
+		*layout = *known;
+		return;
+	}
+	if (!find_topology(gpu, &topology)) {
+		const struct amdgpu_perf_chip *chip = run_chip(gpu);
+		unsigned int xccs = MAX(chip->xccs - smaller, 1);
+		unsigned int ses = xccs * (chip->ses - smaller);
+
+		spread_units(chip, xccs, ses, ses * chip->sas * (chip->cus - smaller), &topology);
+	}
+	memset(layout, 0, sizeof(*layout));
+	formula_layout_of(block, &topology, layout);
+}
