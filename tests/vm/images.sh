@@ -111,8 +111,10 @@ add_module() {
 	to=modules/${2//-/_}.ko
 	[ "$from" ] && [ ! -e "$to" ] || return 0
 	xz -dcf "$from" >"$to"
-	# Under emulation, registering amdgpu's call sites with ftrace takes half a minute.
-	objcopy -R __mcount_loc -R .BTF "$to"
+	# Under emulation, registering amdgpu's call sites with ftrace takes half a minute,
+	# and sorting its unwind table seconds. The code stays as it is.
+	objcopy -R __mcount_loc -R __patchable_function_entries -R .call_sites -R .BTF "$to"
+	[ "$2" != amdgpu ] || objcopy -R '.orc_unwind*' "$to"
 	for dependency in $(modinfo -F depends "$to" | tr , ' '); do
 		add_module "$1" "$dependency"
 	done
@@ -165,6 +167,28 @@ make_kernel() {
 	use_own_libraries headers headers/usr/lib/linux-kbuild-*
 }
 
+# make_own_kernel NAME: builds Debian's newest source with configs/NAME. The objects stay
+# outside the entry, so that a build that was interrupted goes on where it stopped.
+make_own_kernel() {
+	local objects=$cache/objects-$1 source kbuild
+
+	"$top/scripts/install-packages" kernel
+	source=$("$top/scripts/linux-source" newest)
+	kbuild=(own_make -s -j "${JOBS:-$(nproc)}" -C "$source" O="$objects")
+	rm -rf "$cache/kernel-$1-"??????????
+	cat "$top"/tests/vm/configs/{base,"$1"} >config
+	"${kbuild[@]}" KCONFIG_ALLCONFIG="$PWD/config" allnoconfig
+	! grep ^CONFIG_ config | grep -vxFf "$objects/.config" || die "kconfig dropped those options"
+	"${kbuild[@]}" vmlinux modules
+
+	ln -s "../objects-$1" build
+	cp build/{vmlinux,include/config/kernel.release} .
+	mv kernel.release release
+	mkdir modules
+	find build/ -name '*.ko' -exec cp -t modules {} +
+	cp build/modules.{builtin,builtin.modinfo,order} modules
+}
+
 kernel_entry() {
 	local key
 
@@ -174,6 +198,10 @@ kernel_entry() {
 	newest) cached "kernel-$1-$key" make_kernel stable-backports amd64 ;;
 	6.12) cached "kernel-$1-$key" make_kernel bookworm 6.12-amd64 ;;
 	6.1) cached "kernel-$1-$key" make_kernel bookworm amd64 ;;
+	debug | kunit)
+		key=$(cat "$top"/tests/vm/configs/{base,"$1"} <(recipe make_own_kernel) | digest)
+		cached "kernel-$1-$key" make_own_kernel "$1"
+		;;
 	*) die "unknown kernel '$1': choose newest, 6.12, 6.1 or debug" ;;
 	esac
 }
