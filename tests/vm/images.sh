@@ -14,6 +14,19 @@ libraries=usr/lib/x86_64-linux-gnu
 boot_modules=(virtio_pci virtio_blk crc32c_generic ext4 overlay)
 other_modules=(virtio_console 9pnet_virtio 9p amdgpu)
 
+# What a kernel prints when something is wrong.
+# shellcheck disable=SC2034 # For the scripts that boot one.
+kernel_reports='WARNING:|BUG:|Oops|Kernel panic|UBSAN:|cut here'
+
+kernel_command_line() {
+	echo -n 'console=ttyS0 loglevel=5 oops=panic panic=-1 reboot=t '
+	# On a busy host the guest cannot measure its clock, which is the host's.
+	awk '$1 == "bogomips" { printf "tsc_early_khz=%d ", $3 * 500; exit }' /proc/cpuinfo
+	echo -n 'tsc=reliable no_timer_check '
+	# These only save time.
+	echo 'mitigations=off cryptomgr.notests init_on_alloc=0 audit=0'
+}
+
 # recipe FUNCTION...: changes when the way of making an entry does.
 recipe() {
 	declare -f "$@" | digest
