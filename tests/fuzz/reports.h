@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* What the targets of tools/lib/inputs share: whatever was read must also be reported on. */
+#ifndef FUZZ_REPORTS_H
+#define FUZZ_REPORTS_H
+
+#include <catalog/catalog.h>
+#include <inputs/dump.h>
+#include <inputs/report.h>
+#include <inputs/request.h>
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "fuzz.h"
+
+#define FIXTURES "tests/host/inputs/"
+
+static inline const struct catalog *catalog_for(const struct run_gpu *gpu)
+{
+	static struct catalog *catalogs[32];
+	const struct amdgpu_perf_chip *chip = run_chip(gpu);
+	struct catalog **catalog = chip ? &catalogs[chip - amdgpu_perf_chips] : NULL;
+
+	if (catalog && !*catalog)
+		*catalog = catalog_new(chip);
+	return catalog ? *catalog : NULL;
+}
+
+/* A cell is a number, a text or a reason, and what is printed is text. */
+static inline void check_cell(const struct report_cell *cell, __maybe_unused void *data)
+{
+	g_assert(cell->reason ? *cell->reason : cell->text || isfinite(cell->value));
+	g_assert(cell->coverage >= 0 && cell->coverage <= 1);
+	g_assert(g_utf8_validate(cell->row, -1, NULL) && g_utf8_validate(cell->unit, -1, NULL));
+	g_assert(!cell->text || g_utf8_validate(cell->text, -1, NULL));
+}
+
+static inline void report_on(const struct request *request, const struct run *run)
+{
+	struct report *report = report_begin(run, REPORT_TIME_LINES);
+	FILE *out = fopen("/dev/null", "we");
+
+	for (unsigned int i = 0; i < MIN(run->gpus->len, 2); i++) {
+		struct report_request wanted = { .panels = request->panels,
+						 .catalog = catalog_for(run->gpus->pdata[i]) };
+
+		report_add_gpu(report, &wanted, run->gpus->pdata[i]);
+	}
+	report_each_cell(report, check_cell, NULL);
+	report_print_text(report, out);
+	report_print_json(report, -1, out);
+	report_print_html(report, out);
+	report_free(report);
+	fclose(out);
+}
+
+static inline const struct request *sample_request(void)
+{
+	static struct request *request;
+
+	if (!request) {
+		request = request_new();
+		g_assert(request_read(request, FIXTURES "requests/panel-1.yaml", NULL) &&
+			 request_read(request, FIXTURES "requests/likwid.txt", NULL) &&
+			 request_parse(request, "metrics",
+				       "EVENTSET\nROCM0 L2CacheHit\nROCM1 OccupancyPercent\n"
+				       "METRICS\nhits ROCM0\nwaves ROCM1\n",
+				       NULL));
+	}
+	return request;
+}
+
+/* The path of a file in memory that holds @data until the next call. */
+static inline const char *file_of(const uint8_t *data, size_t size)
+{
+	static char path[32];
+	static int fd = -1;
+
+	if (fd < 0) {
+		fd = memfd_create("input", MFD_CLOEXEC);
+		snprintf(path, sizeof(path), "/proc/self/fd/%d", fd);
+	}
+	g_assert(!ftruncate(fd, 0) && pwrite(fd, data, size, 0) == (ssize_t)size);
+	return path;
+}
+
+#endif /* FUZZ_REPORTS_H */

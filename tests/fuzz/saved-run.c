@@ -1,0 +1,17 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The file of "stat --save". */
+#include "reports.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Lines) lines = lines_open(file_of(data, size), &error);
+	struct run *run = run_new(NULL);
+
+	if (lines && saved_run_read(run, lines, &error))
+		report_on(sample_request(), run);
+	else
+		g_assert(error);
+	run_free(run);
+	return 0;
+}

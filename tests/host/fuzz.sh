@@ -1,0 +1,14 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# A short seeded pass of every fuzzer.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+for source in tests/fuzz/*.c; do
+	target=$(basename "$source" .c)
+	ok "$target" tests/fuzz/run "$target" "$scratch/$target" -seed=1 -runs=1000
+done
+finish
