@@ -5,6 +5,9 @@
 
 #include "gpu.h"
 
+/* Before gfx10 the firmware's tables never give more, even where there are 32. */
+#define REPORTED_L2_CHANNELS 16U
+
 static inline void put(u8 *at, u64 value, unsigned int size)
 {
 	memcpy(at, &value, size);
@@ -13,8 +16,8 @@ static inline void put(u8 *at, u64 value, unsigned int size)
 /* These write into memory that is zeroed. */
 void vbios_build(const struct gpu *gpu, u8 *rom);
 void discovery_build(const struct gpu *gpu, u8 *table);
-/* The shader geometry, as both gpu_info firmware and the discovery table lay it out. */
-void geometry_build(const struct chip *chip, u8 *at);
+/* The shader geometry before gfx10, as gpu_info firmware and the discovery table lay it out. */
+size_t geometry_build(const struct chip *chip, u8 *at);
 
 void firmware_write(const struct chip *chip, const char *directory);
 

@@ -3,37 +3,140 @@
 #include "chips.h"
 
 enum {
-	HW_MP1 = 1, HW_SMUIO = 4, HW_GC = 11, HW_VCN = 12, HW_MMHUB = 34, HW_ATHUB = 35,
-	HW_OSSSYS = 40, HW_HDP = 41, HW_SDMA0 = 42, HW_DF = 46, HW_NBIF = 108, HW_UMC = 150,
+	HW_MP1 = 1,
+	HW_THM = 3,
+	HW_SMUIO = 4,
+	HW_GC = 11,
+	HW_VCN = 12,
+	HW_MMHUB = 34,
+	HW_ATHUB = 35,
+	HW_OSSSYS = 40,
+	HW_HDP = 41,
+	HW_SDMA = 42,
+	HW_DF = 46,
+	HW_NBIF = 108,
+	HW_UMC = 150,
 	HW_MP0 = 255,
 };
 
-#define CLASS_DISPLAY		0x038000
-#define CLASS_ACCELERATOR	0x120000
+/* clang-format off */
 
 /* The bases are this model's choice. Its four MMHUBs are aliases of one. */
-static const struct ip_block gfx942_blocks[] = {
-	{ HW_GC, 0x090403, 8, 0x10000, { 0x2000, 0xa000 } },
-	{ HW_SDMA0, 0x040402, 16, 0x400, { 0x44000 } },
-	{ HW_MMHUB, 0x010800, 4, 0, { 0x34000 } },
-	{ HW_NBIF, 0x070900, 4, 0, { 0, 0x14, 0xd20 } },
-	{ HW_VCN, 0x040003, 4, 0, { 0x54000 } },
-	{ HW_ATHUB, 0x010800, 1, 0, { 0xc20 } },
-	{ HW_OSSSYS, 0x040402, 1, 0, { 0x10a0 } },
-	{ HW_HDP, 0x040402, 1, 0, { 0xf20 } },
-	{ HW_DF, 0x040602, 1, 0, { 0x7000 } },
-	{ HW_UMC, 0x0c0000, 1, 0, { 0x14000 } },
-	{ HW_MP0, 0x0d0006, 1, 0, { 0x16000 } },
-	{ HW_MP1, 0x0d0006, 1, 0, { 0x16000 } },
-	{ HW_SMUIO, 0x0d0003, 1, 0, { 0x16800, 0x16a00 } },
+#define MI300_BLOCKS(gc, sdma, mp)					\
+	{ HW_GC, gc, 8, 0x10000, { 0x2000, 0xa000 } },			\
+	{ HW_SDMA, sdma, 16, 0x400, { 0x44000 } },			\
+	{ HW_MMHUB, 0x010800, 4, 0, { 0x34000 } },			\
+	{ HW_NBIF, 0x070900, 4, 0, { 0, 0x14, 0xd20 } },		\
+	{ HW_VCN, 0x040003, 4, 0, { 0x54000 } },			\
+	{ HW_ATHUB, 0x010800, 1, 0, { 0xc20 } },			\
+	{ HW_OSSSYS, 0x040402, 1, 0, { 0x10a0 } },			\
+	{ HW_HDP, 0x040402, 1, 0, { 0xf20 } },				\
+	{ HW_DF, 0x040602, 1, 0, { 0x7000 } },				\
+	{ HW_UMC, 0x0c0000, 1, 0, { 0x14000 } },			\
+	{ HW_MP0, mp, 1, 0, { 0x16000 } },				\
+	{ HW_MP1, mp, 1, 0, { 0x16000 } },				\
+	{ HW_THM, 0x0d0006, 1, 0, { 0x16600 } },			\
+	{ HW_SMUIO, 0x0d0003, 1, 0, { 0x16800, 0x16a00 } }
+
+#define MI300_REGS							\
+	.gc_vm = 0x2860, .gc_fb = 0x295c, .mm_vm = { 0x34ba0 }, .mm_fb = 0x34c9c,	\
+	.sdma = { 0x44000, 0x44400, 0x44800, 0x44c00, 0x45000, 0x45400, 0x45800, 0x45c00, \
+		  0x46000, 0x46400, 0x46800, 0x46c00, 0x47000, 0x47400, 0x47800, 0x47c00 }
+
+#define MI300_MESSAGES \
+	.reset = 0x3, .table_address_high = 0xd, .table_address_low = 0xe, .get_metrics = 0x9
+
+#define VEGA_HUBS .gc_vm = 0x2880, .gc_fb = 0x2980, .mm_vm = { 0x1a6c0 }, .mm_fb = 0x1a82c
+
+/* No display and no video, and two SDMA engines. */
+#define RDNA_BLOCKS(gc, sdma, hubs, nbif, ih, hdp, mp, smuio)		\
+	{ HW_GC, gc, 1, 0, { 0x1260, 0xa000, 0x1c000 } },		\
+	{ HW_SDMA, sdma, 2, 0, { 0x1260, 0xa000, 0x1c000 } },		\
+	{ HW_MMHUB, hubs, 1, 0, { 0x1a000 } },				\
+	{ HW_ATHUB, hubs, 1, 0, { 0xc00 } },				\
+	{ HW_NBIF, nbif, 1, 0, { 0, 0x14, 0xd20, 0x10400 } },		\
+	{ HW_OSSSYS, ih, 1, 0, { 0x10a0 } },				\
+	{ HW_HDP, hdp, 1, 0, { 0xf20 } },				\
+	{ HW_MP0, mp, 1, 0, { 0x16000 } },				\
+	{ HW_MP1, mp, 1, 0, { 0x16000, 0x16200 } },			\
+	{ HW_THM, mp, 1, 0, { 0x16600 } },				\
+	{ HW_SMUIO, smuio, 1, 0, { 0x16800, 0x16a00 } }
+
+static const struct ip_block gfx942_blocks[] = { MI300_BLOCKS(0x090403, 0x040402, 0x0d0006), {} };
+static const struct ip_block gfx950_blocks[] = { MI300_BLOCKS(0x090500, 0x040404, 0x0d000c), {} };
+
+static const struct ip_block gfx1030_blocks[] = {
+	RDNA_BLOCKS(0x0a0300, 0x050200, 0x020100, 0x030300, 0x050003, 0x050003, 0x0b0007, 0x0b0006),
+	{}
+};
+
+static const struct ip_block gfx1100_blocks[] = {
+	RDNA_BLOCKS(0x0b0000, 0x060000, 0x030000, 0x040300, 0x060000, 0x060000, 0x0d0000, 0x0d0006),
+	{}
+};
+
+static const struct ip_block gfx1201_blocks[] = {
+	RDNA_BLOCKS(0x0c0001, 0x070001, 0x040100, 0x060301, 0x070000, 0x070000, 0x0e0003, 0x0e0002),
 	{}
 };
 
 const struct chip chips[] = {
 	{
+		/* Fiji */
+		.name = "gfx803",
+		.generation = &gfx8,
+		.device = 0x7300,
+		.gc_firmware = "fiji",
+		.sdma_firmware = "fiji_sdma",
+		.shape = { .xccs = 1, .ses = 4, .sas = 1, .cus = 16, .l2_channels = 16 },
+		.live_cus = 64,
+		.sdma = { 0x3400, 0x3600 },
+		.block_masks = { BLOCKS_GFX8 },
+	},
+	{
+		/* Vega 10 */
+		.name = "gfx900",
+		.generation = &gfx9,
+		.device = 0x6860,
+		.gc_firmware = "vega10",
+		.sdma_firmware = "vega10_sdma",
+		.shape = { .xccs = 1, .ses = 4, .sas = 1, .cus = 16, .l2_channels = 16 },
+		.live_cus = 64,
+		VEGA_HUBS,
+		.sdma = { 0x1260, 0x1460 },
+		.block_masks = { BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* Vega 12, a GPU that amdgpu_perf does not know */
+		.name = "gfx904",
+		.generation = &gfx9,
+		.device = 0x69af,
+		.gc_firmware = "vega12",
+		.sdma_firmware = "vega12_sdma",
+		.shape = { .xccs = 1, .ses = 4, .sas = 1, .cus = 5, .l2_channels = 8 },
+		.live_cus = 20,
+		VEGA_HUBS,
+		.sdma = { 0x1260, 0x1460 },
+		.block_masks = { BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* MI50 */
+		.name = "gfx906",
+		.generation = &gfx9,
+		.device = 0x66a1,
+		.gc_firmware = "vega20",
+		.sdma_firmware = "vega20_sdma",
+		.shape = { .xccs = 1, .ses = 4, .sas = 1, .cus = 16, .l2_channels = 16 },
+		.live_cus = 60,
+		VEGA_HUBS,
+		.sdma = { 0x1260, 0x1860 },
+		.block_masks = { BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* MI100 */
 		.name = "gfx908",
+		.generation = &gfx9,
 		.device = 0x738c,
-		.class = CLASS_DISPLAY,
 		.gc_firmware = "arcturus",
 		.sdma_firmware = "arcturus_sdma",
 		.shape = { .xccs = 1, .ses = 8, .sas = 1, .cus = 16, .l2_channels = 32 },
@@ -43,11 +146,14 @@ const struct chip chips[] = {
 		.mm_vm = { 0x1aa00, 0x1da00 },
 		.mm_fb = 0x1ab00,
 		.sdma = { 0x1260, 0x1860, 0x1e000, 0x1e400, 0x1e800, 0x1ec00, 0x1f000, 0x1f400 },
+		.smu = { "arcturus_smc", 0x361000, .enter_baco = 0x18 },
+		.block_masks = { BLOCKS_WITH_SMU, BLOCKS_WITHOUT_SMU },
 	},
 	{
+		/* MI210 */
 		.name = "gfx90a",
+		.generation = &gfx9,
 		.device = 0x740f,
-		.class = CLASS_DISPLAY,
 		.gc_firmware = "aldebaran",
 		.sdma_firmware = "aldebaran_sdma",
 		.shape = { .xccs = 1, .ses = 8, .sas = 1, .cus = 14, .l2_channels = 32 },
@@ -57,22 +163,94 @@ const struct chip chips[] = {
 		.mm_vm = { 0x1abc0 },
 		.mm_fb = 0x1acc0,
 		.sdma = { 0x1260, 0x1860, 0x1e000, 0x1e400, 0x1e800 },
+		.smu = { "aldebaran_smc", 0x443b00, .reset = 0x3 },
+		.block_masks = { BLOCKS_WITH_SMU, BLOCKS_WITHOUT_SMU },
 	},
 	{
+		/* MI300X */
 		.name = "gfx942",
+		.generation = &gfx9,
 		.device = 0x74a1,
-		.class = CLASS_ACCELERATOR,
 		.gc_firmware = "gc_9_4_3",
 		.sdma_firmware = "sdma_4_4_2",
 		.shape = { .xccs = 8, .ses = 4, .sas = 1, .cus = 10, .l2_channels = 16 },
 		.live_cus = 38,
-		.gc_vm = 0x2860,
-		.gc_fb = 0x295c,
-		.mm_vm = { 0x34ba0 },
-		.mm_fb = 0x34c9c,
-		.sdma = { 0x44000, 0x44400, 0x44800, 0x44c00, 0x45000, 0x45400, 0x45800, 0x45c00,
-			  0x46000, 0x46400, 0x46800, 0x46c00, 0x47000, 0x47400, 0x47800, 0x47c00 },
+		MI300_REGS,
+		.smu = { "smu_13_0_6", 0x555000, MI300_MESSAGES },
 		.ip_blocks = gfx942_blocks,
+		.block_masks = { BLOCKS_WITH_SMU, BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* MI350X */
+		.name = "gfx950",
+		.generation = &gfx9,
+		.device = 0x75a0,
+		.gc_firmware = "gc_9_5_0",
+		.sdma_firmware = "sdma_4_4_4",
+		.shape = { .xccs = 8, .ses = 4, .sas = 1, .cus = 9, .l2_channels = 16 },
+		.live_cus = 32,
+		MI300_REGS,
+		.smu = { "smu_13_0_12", 0x560100, MI300_MESSAGES },
+		.ip_blocks = gfx950_blocks,
+		.block_masks = { BLOCKS_WITH_SMU, BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* Navi 21 */
+		.name = "gfx1030",
+		.generation = &gfx10,
+		.device = 0x73bf,
+		.gc_firmware = "sienna_cichlid",
+		.sdma_firmware = "sienna_cichlid_sdma",
+		.shape = { .xccs = 1, .ses = 4, .sas = 2, .cus = 10, .l2_channels = 16 },
+		.live_cus = 80,
+		.gc_vm = 0x285c,
+		.gc_fb = 0x295c,
+		.mm_vm = { 0x1a6c0 },
+		.mm_fb = 0x1a86c,
+		.sdma = { 0x1260, 0x1860 },
+		.smu = { "sienna_cichlid_smc", 0x3a5800, .reset = 0x30, .enter_baco = 0x15,
+			 .allow_gfxoff = 0x28, .disallow_gfxoff = 0x29 },
+		.ip_blocks = gfx1030_blocks,
+		.block_masks = { BLOCKS_WITH_SMU, BLOCKS_WITH_MES, BLOCKS_WITHOUT_SMU },
+	},
+	{
+		/* Navi 31 */
+		.name = "gfx1100",
+		.generation = &gfx11,
+		.device = 0x744c,
+		.gc_firmware = "gc_11_0_0",
+		.sdma_firmware = "sdma_6_0_0",
+		.shape = { .xccs = 1, .ses = 6, .sas = 2, .cus = 8, .l2_channels = 24 },
+		.live_cus = 96,
+		.gc_vm = 0x28e8,
+		.gc_fb = 0x28d8,
+		.mm_vm = { 0x1a740 },
+		.mm_fb = 0x1a8ec,
+		.sdma = { 0x1260, 0x1860 },
+		.smu = { "smu_13_0_0", 0x4e7e00, .reset = 0x2f,
+			 .allow_gfxoff = 0x28, .disallow_gfxoff = 0x29 },
+		.ip_blocks = gfx1100_blocks,
+		.block_masks = { BLOCKS_WITH_MES },
+	},
+	{
+		/* Navi 48 */
+		.name = "gfx1201",
+		.generation = &gfx12,
+		.device = 0x7550,
+		.gc_firmware = "gc_12_0_1",
+		.sdma_firmware = "sdma_7_0_1",
+		.shape = { .xccs = 1, .ses = 4, .sas = 2, .cus = 8, .l2_channels = 32 },
+		.live_cus = 64,
+		.gc_vm = 0x2884,
+		.gc_fb = 0x2874,
+		.mm_vm = { 0x1a564 },
+		.mm_fb = 0x1a554,
+		.sdma = { 0x1260, 0x1860 },
+		.smu = { "smu_14_0_3", 0x684600, .allow_gfxoff = 0x28, .disallow_gfxoff = 0x29 },
+		.ip_blocks = gfx1201_blocks,
+		.block_masks = { BLOCKS_WITH_MES },
 	},
 	{}
 };
+
+/* clang-format on */

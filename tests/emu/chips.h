@@ -14,6 +14,97 @@ typedef uint64_t u64;
 
 #define MAX_SDMAS	16
 #define MAX_MMHUBS	2
+#define MAX_CONSTANTS	5
+#define MAX_BLOCK_MASKS	3
+
+struct reg_constant {
+	u32 reg;
+	u32 value;
+};
+
+/* The interrupt handler's ring. */
+struct ih_regs {
+	u32 control;
+	u32 base;
+	u32 wptr;
+	u32 wptr_address_high;
+};
+
+/* An SDMA engine's first ring, relative to the engine. */
+struct sdma_regs {
+	u32 rptr_address_low;
+	u32 doorbell;
+};
+
+/* Reported by the scheduler and by its firmware file: version 2 of the interface. */
+#define MES_VERSION 0x2082
+
+enum mes_opcode {
+	MES_SET_RESOURCES = 0,
+	MES_ADD_QUEUE = 2,
+	MES_REMOVE_QUEUE = 3,
+	MES_SUSPEND = 6,
+	MES_RESUME = 7,
+	MES_QUERY_STATUS = 11,
+	MES_MISC = 14,
+	MES_SET_RESOURCES_1 = 19,
+	NR_MES_OPCODES,
+};
+
+/* The scheduler's packets: where fields lie, in dwords, by opcode or in ADD_QUEUE. */
+struct mes_layout {
+	u8 status[NR_MES_OPCODES];
+	u8 mqd;
+	u8 queue_type;
+	u8 flags;
+	u8 pipe;
+	u8 read_address;
+};
+
+/**
+ * struct generation - what the chips of one architecture share
+ * @number: 9 for gfx9, and so on
+ * @firmware_version: high enough for KFD to do without PCIe atomics
+ * @bios_scratch: BIOS_SCRATCH_0
+ * @memory_size: CONFIG_MEMSIZE
+ * @queue_select: GRBM_GFX_CNTL, or SRBM_GFX_CNTL
+ * @hqd: CP_MQD_BASE_ADDR, the first of a compute queue's registers
+ * @l2_fuses: CGTS_TCC_DISABLE, if there is one
+ * @clock: GOLDEN_TSC_COUNT_UPPER, where amdgpu reads that rather than the RLC's clock
+ * @page_bit: marks an entry of a page directory as a large page
+ * @ih: its interrupt ring
+ * @sdma: its SDMA rings
+ * @mes: its scheduler, from gfx11
+ * @constants: registers that amdgpu waits for, and what they always read
+ */
+struct generation {
+	unsigned int number;
+	u32 firmware_version;
+	u32 bios_scratch;
+	u32 memory_size;
+	u32 queue_select;
+	u32 hqd;
+	u32 l2_fuses;
+	u32 clock;
+	unsigned int page_bit;
+	struct ih_regs ih;
+	struct sdma_regs sdma;
+	struct mes_layout mes;
+	struct reg_constant constants[MAX_CONSTANTS];
+};
+
+/* The power controller: its firmware, and the numbers of the messages that do something. */
+struct smu {
+	const char *firmware;
+	u32 version;
+	u8 reset;
+	u8 enter_baco;
+	u8 allow_gfxoff;
+	u8 disallow_gfxoff;
+	u8 table_address_high;
+	u8 table_address_low;
+	u8 get_metrics;
+};
 
 /**
  * struct ip_block - a row of the IP discovery table
@@ -34,8 +125,8 @@ struct ip_block {
 /**
  * struct chip - one GPU design
  * @name: LLVM's name
+ * @generation: its architecture
  * @device: PCI device id
- * @class: PCI class
  * @gc_firmware: the stem of the graphics core's firmware files
  * @sdma_firmware: the stem of SDMA's
  * @shape: its units, with no masks
@@ -45,12 +136,14 @@ struct ip_block {
  * @mm_vm: VM_CONTEXT0_CNTL in each MMHUB
  * @mm_fb: MC_VM_FB_LOCATION_BASE in the first
  * @sdma: the register base of each SDMA engine
+ * @smu: its power controller, if that is modelled
  * @ip_blocks: its IP discovery table, if amdgpu needs one
+ * @block_masks: the values of amdgpu's ip_block_mask that it works with, the best first
  */
 struct chip {
 	const char *name;
+	const struct generation *generation;
 	u16 device;
-	u32 class;
 	const char *gc_firmware;
 	const char *sdma_firmware;
 	struct topology shape;
@@ -60,9 +153,21 @@ struct chip {
 	u32 mm_vm[MAX_MMHUBS];
 	u32 mm_fb;
 	u32 sdma[MAX_SDMAS];
+	struct smu smu;
 	const struct ip_block *ip_blocks;
+	u32 block_masks[MAX_BLOCK_MASKS];
 };
 
+/*
+ * ip_block_mask has a bit for each position in amdgpu's list of a chip's blocks.
+ * From gfx9 that begins: common, GMC, IH, PSP, SMU, GFX, SDMA, then video or MES.
+ */
+#define BLOCKS_GFX8		0x1f
+#define BLOCKS_WITHOUT_SMU	0x67
+#define BLOCKS_WITH_SMU		0x77
+#define BLOCKS_WITH_MES		0xf7
+
+extern const struct generation gfx8, gfx9, gfx10, gfx11, gfx12;
 /* Ends with an entry that has no name. */
 extern const struct chip chips[];
 

@@ -8,26 +8,62 @@ enum { GC_TABLE = 0x40, HARVEST_TABLE = 0x100, IP_TABLE = 0x200, DIE = IP_TABLE 
 /* Positions in the list of tables. */
 enum { IP_DISCOVERY, GC_INFO, HARVEST_INFO };
 
-#define GC_TABLE_SIZE	0x50
+#define GC_HEADER_SIZE	12
 /* The base of the segments that hold nothing that is modelled. */
 #define FAR_SEGMENT	0x4000000
 
-void geometry_build(const struct chip *chip, u8 *at)
+/* clang-format off */
+
+size_t geometry_build(const struct chip *chip, u8 *at)
 {
+	const struct topology *shape = &chip->shape;
 	const u32 geometry[] = {
-		chip->shape.ses, chip->shape.cus, chip->shape.sas,
+		shape->ses, shape->cus, shape->sas,
 		1,		/* render back ends of an SE */
-		16,		/* L2 channels, even where there are 32 */
+		MIN(shape->l2_channels, REPORTED_L2_CHANNELS),
 		256,		/* registers */
 		32, 32, 1792,	/* geometry shader: threads, table depth, primitive buffer */
 		2048, 1,	/* parameter cache, double off-chip LDS */
 		64, 8,		/* wave size, waves of a SIMD */
 		32, 64,		/* scratch slots of a CU, LDS in KiB */
 		1, 1,		/* scan converters, packers */
+		shape->cus, 32,	/* vector caches of an array, their KiB */
+		16, 2,		/* memory interfaces, CUs that share a scalar cache */
+		64, 16, 4096,	/* KiB of the instruction, scalar and L2 caches */
 	};
 
 	memcpy(at, geometry, sizeof(geometry));
+	return sizeof(geometry);
 }
+
+static size_t rdna_geometry_build(const struct chip *chip, u8 *at)
+{
+	const struct topology *shape = &chip->shape;
+	const u32 geometry[] = {
+		shape->ses,
+		shape->cus / 2, 0,	/* WGPs on the two sides of an array */
+		4,			/* render back ends of an SE */
+		shape->l2_channels,
+		1024,			/* registers */
+		32, 32, 1792,		/* geometry shader: threads, table depth, primitives */
+		1024, 1,		/* parameter cache, double off-chip LDS */
+		32, 16,			/* wave size, waves of a SIMD */
+		32, 64,			/* scratch slots of a CU, LDS in KiB */
+		shape->sas, shape->sas,	/* scan converters and arrays of an SE */
+		2, 4,			/* packers, L2 arbiters */
+		shape->cus, 16,		/* vector caches of an array, memory interfaces */
+		shape->ses * shape->sas * shape->cus,
+		2, 32,			/* vector caches of a WGP, their KiB */
+		1, 32, 16,		/* scalar caches of a WGP, instruction and data KiB */
+		4, 32,			/* L1 channels of an array, their KiB */
+		4096,			/* KiB of L2 */
+	};
+
+	memcpy(at, geometry, sizeof(geometry));
+	return sizeof(geometry);
+}
+
+/* clang-format on */
 
 static u16 checksum(const u8 *from, const u8 *end)
 {
@@ -83,13 +119,16 @@ static u16 add_ip_table(u8 *binary, const struct ip_block *blocks)
 
 static void add_gc_table(u8 *binary, const struct chip *chip)
 {
+	bool rdna = chip->generation->number >= 10;
 	u8 *table = binary + GC_TABLE;
+	size_t size = GC_HEADER_SIZE;
 
+	size += (rdna ? rdna_geometry_build : geometry_build)(chip, table + size);
 	memcpy(table, "GC", 2);
-	put(table + 4, 2, 2);			/* version */
-	put(table + 8, GC_TABLE_SIZE, 4);
-	geometry_build(chip, table + 12);
-	list_table(binary, GC_INFO, GC_TABLE, GC_TABLE_SIZE);
+	put(table + 4, rdna ? 1 : 2, 2);	/* version 1.2 or 2.1 */
+	put(table + 6, rdna ? 2 : 1, 2);
+	put(table + 8, size, 4);
+	list_table(binary, GC_INFO, GC_TABLE, size);
 }
 
 void discovery_build(const struct gpu *gpu, u8 *binary)

@@ -6,34 +6,57 @@
 #define HEADER_SIZE	256
 #define FILE_SIZE	512
 
-static void write_file(const char *directory, const char *stem, const char *suffix, u16 major,
-		       const struct chip *geometry)
+enum kind { PLAIN, RLC, CP, MES, GEOMETRY };
+
+static void build(const struct chip *chip, enum kind kind, u8 *file)
+{
+	bool second_format = kind == RLC || (kind == CP && chip->generation->number >= 11);
+
+	put(file, FILE_SIZE, 4);
+	put(file + 4, HEADER_SIZE, 4);
+	put(file + 8, second_format ? 2 : 1, 2);
+	put(file + 16, chip->generation->firmware_version, 4);
+	put(file + 20, FILE_SIZE - HEADER_SIZE, 4);
+	put(file + 24, HEADER_SIZE, 4);
+	/* The version of the geometry table, or of the microcode's features. */
+	put(file + 32, kind == GEOMETRY ? 1 : kind == PLAIN ? 0 : 50, 4);
+	if (kind == GEOMETRY)
+		geometry_build(chip, file + HEADER_SIZE);
+	if (kind == MES)
+		put(file + HEADER_SIZE + 96, MES_VERSION, 4);
+}
+
+static void write_file(const struct chip *chip, enum kind kind, const char *directory,
+		       const char *stem, const char *suffix)
 {
 	g_autofree char *path = g_strdup_printf("%s/%s%s.bin", directory, stem, suffix);
 	g_autoptr(GError) error = NULL;
 	u8 file[FILE_SIZE] = {};
 
-	put(file, FILE_SIZE, 4);
-	put(file + 4, HEADER_SIZE, 4);
-	put(file + 8, major, 2);		/* version of the header */
-	put(file + 16, 100, 4);			/* version of the microcode */
-	put(file + 20, FILE_SIZE - HEADER_SIZE, 4);
-	put(file + 24, HEADER_SIZE, 4);
-	put(file + 32, geometry ? 1 : 50, 4);	/* version of its features */
-	if (geometry)
-		geometry_build(geometry, file + HEADER_SIZE);
+	build(chip, kind, file);
 	if (!g_file_set_contents_full(path, (char *)file, sizeof(file), G_FILE_SET_CONTENTS_NONE,
 				      0644, &error))
 		errx(1, "%s", error->message);
 }
 
+/* Every chip gets every file; amdgpu takes those that it needs. */
 void firmware_write(const struct chip *chip, const char *directory)
 {
+	static const struct {
+		const char *suffix;
+		enum kind kind;
+	} files[] = {
+		{ "_pfp", CP }, { "_me", CP }, { "_ce", CP }, { "_mec", CP }, { "_mec2", CP },
+		{ "_rlc", RLC }, { "_imu", PLAIN }, { "_gpu_info", GEOMETRY },
+		{ "_mes_2", MES }, { "_mes1", MES }, { "_uni_mes", MES },
+	};
+
 	if (g_mkdir_with_parents(directory, 0755))
 		err(1, "%s", directory);
-	write_file(directory, chip->gc_firmware, "_rlc", 2, NULL);
-	write_file(directory, chip->gc_firmware, "_mec", 1, NULL);
-	write_file(directory, chip->gc_firmware, "_mec2", 1, NULL);
-	write_file(directory, chip->gc_firmware, "_gpu_info", 1, chip);
-	write_file(directory, chip->sdma_firmware, "", 1, NULL);
+	for (unsigned int i = 0; i < ARRAY_SIZE(files); i++)
+		write_file(chip, files[i].kind, directory, chip->gc_firmware, files[i].suffix);
+	write_file(chip, PLAIN, directory, chip->sdma_firmware, "");
+	write_file(chip, PLAIN, directory, chip->sdma_firmware, "1");
+	if (chip->smu.firmware)
+		write_file(chip, PLAIN, directory, chip->smu.firmware, "");
 }

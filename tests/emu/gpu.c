@@ -1,21 +1,35 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Power-on, the clock and messages. */
+/* Power-on, reset, the clock and messages. */
 #include <stdio.h>
 #include "blobs.h"
 #include "counter-hook.h"
+#include "queue.h"
 #include "regs.h"
 
-#define DISCOVERY_OFFSET (VRAM_SIZE - 0x10000)
+/* How far below the top of VRAM the table lies. */
+#define DISCOVERY_DEPTH 0x10000
 
 void gpu_power_on(struct gpu *gpu)
 {
-	gpu->vram = g_malloc0(VRAM_SIZE);
+	gpu->vram = g_malloc0(gpu->vram_size);
 	vbios_build(gpu, gpu->rom);
 	if (gpu->chip->ip_blocks)
-		discovery_build(gpu, gpu->vram + DISCOVERY_OFFSET);
+		discovery_build(gpu, gpu->vram + gpu->vram_size - DISCOVERY_DEPTH);
 	pci_power_on(gpu);
 	regs_power_on(gpu);
 	counter_hook_power_on(gpu);
+}
+
+void gpu_reset(struct gpu *gpu)
+{
+	gpu_trace(gpu, "reset");
+	while (gpu->queues)
+		queue_remove(gpu, gpu->queues->data);
+	memset(gpu->regs, 0, sizeof(gpu->regs));
+	regs_power_on(gpu);
+	gpu->gfxoff_allowed = false;
+	counter_hook_reset(gpu);
+	smu_report_power(gpu);
 }
 
 static __printf(3, 0) void report(const struct gpu *gpu, const char *kind, const char *format,

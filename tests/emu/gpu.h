@@ -8,12 +8,10 @@
 #include "chips.h"
 
 #define MAX_GPUS	8
-/* Eight of them must fit below 4 GiB. */
-#define VRAM_SIZE	(64U << 20)
 /* Where VRAM lies in the address space of VMID 0. */
 #define VRAM_BASE	0x8000000000ULL
 #define GPU_PAGE_SIZE	4096
-#define ROM_SIZE	4096
+#define ROM_SIZE	8192
 #define NR_REGS		0x80000
 #define MAX_RAM_REGIONS	8
 
@@ -33,12 +31,16 @@ struct ram_region {
  * @chip: its design
  * @topology: its units
  * @partition_xccs: XCCs in each compute partition
+ * @baco: the board can switch the GPU off while the bus stays up
+ * @gfxoff_allowed: the SMU may switch the idle graphics core off
+ * @smu_table: where amdgpu takes the SMU's tables from
  * @tracing: log every register access and packet
  * @faulted: something was asked of it that silicon would not honour
  * @qtest: the socket that delivers interrupts
  * @config: PCI configuration space
  * @rom: the VBIOS
  * @vram: its memory
+ * @vram_size: the size of that, and of its BAR
  * @ram: the guest's memory
  * @regs: the registers that are plain storage
  * @fixed: which of them ignore writes
@@ -52,12 +54,16 @@ struct gpu {
 	const struct chip *chip;
 	struct topology topology;
 	unsigned int partition_xccs;
+	bool baco;
+	bool gfxoff_allowed;
+	u64 smu_table;
 	bool tracing;
 	bool faulted;
 	int qtest;
 	u8 config[256];
 	u8 rom[ROM_SIZE];
 	u8 *vram;
+	u32 vram_size;
 	struct ram_region ram[MAX_RAM_REGIONS];
 	u32 regs[NR_REGS];
 	bool fixed[NR_REGS];
@@ -72,8 +78,16 @@ static inline u64 pair(const u32 *low_then_high)
 	return low_then_high[0] | (u64)low_then_high[1] << 32;
 }
 
+/* From gfx10, CUs come in pairs, the workgroup processors. */
+static inline unsigned int cus_fused_together(const struct chip *chip)
+{
+	return chip->generation->number >= 10 ? 2 : 1;
+}
+
 /* gpu.c */
 void gpu_power_on(struct gpu *gpu);
+/* A reset or a loss of power. Only memory and PCI configuration survive. */
+void gpu_reset(struct gpu *gpu);
 void gpu_say(const struct gpu *gpu, const char *format, ...) __printf(2, 3);
 /* Prints "emu-gpuN: FAULT: ..." and makes emu-gpu fail when QEMU has ended. */
 void gpu_fault(struct gpu *gpu, const char *format, ...) __printf(2, 3);
@@ -84,6 +98,14 @@ u64 gpu_clock(void);
 
 /* options.c: "CHIP[:OPTION]...". Exits with a message if it is wrong. */
 void gpu_configure(struct gpu *gpu, const char *description);
+
+/* parameters.c: what amdgpu must be loaded with. Exits if nothing suits all the GPUs. */
+char *amdgpu_parameters(const struct gpu *gpus, unsigned int nr_gpus);
+
+/* smu.c */
+bool smu_read(u32 reg, u32 *value);
+void smu_reg_written(struct gpu *gpu, u32 reg);
+void smu_report_power(struct gpu *gpu);
 
 /* proxy.c: serves QEMU on @socket, and the timers, until QEMU ends. */
 void proxy_serve(struct gpu *gpu, int socket);
@@ -99,7 +121,16 @@ void pci_send_msi(struct gpu *gpu);
 /* mailbox.c: sees each one-byte read of configuration space. */
 void mailbox_config_read(struct gpu *gpu, u32 offset);
 
-/* irq.c: puts a vector in the IH ring, given its dwords 0, 3 and 4, and interrupts. */
-void irq_raise(struct gpu *gpu, u32 source, u32 origin, u32 data);
+/* Who interrupts. @node is the die, and @ring tells the rings of one source apart. */
+struct irq_source {
+	u8 client;
+	u8 id;
+	u8 ring;
+	u8 vmid;
+	u8 node;
+};
+
+/* irq.c */
+void irq_raise(struct gpu *gpu, const struct irq_source *source, u32 pasid, u32 data);
 
 #endif /* EMU_GPU_H */

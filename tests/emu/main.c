@@ -20,6 +20,24 @@ struct machine {
 	unsigned int nr_gpus;
 };
 
+/*
+ * All BARs must fit in the smallest PCI window, microvm's. GPUs that can be
+ * partitioned get what room there is: KFD holds back 8 MiB of each partition.
+ */
+static void size_vram(struct machine *machine)
+{
+	enum { SMALLEST = 64, LARGEST = 256, ROOM = 448 };
+	unsigned int total = machine->nr_gpus * SMALLEST;
+
+	for (struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->nr_gpus; gpu++) {
+		unsigned int mib = SMALLEST;
+
+		for (; gpu->topology.xccs > 1 && mib < LARGEST && total + mib <= ROOM; mib *= 2)
+			total += mib;
+		gpu->vram_size = mib << 20;
+	}
+}
+
 static struct machine parse_machine(const char *list)
 {
 	g_auto(GStrv) descriptions = g_strsplit(list, ",", -1);
@@ -33,6 +51,7 @@ static struct machine parse_machine(const char *list)
 		machine.gpus[i].tracing = g_getenv("EMU_TRACE");
 		gpu_configure(&machine.gpus[i], descriptions[i]);
 	}
+	size_vram(&machine);
 	return machine;
 }
 
@@ -138,8 +157,11 @@ int main(int argc, char **argv)
 		return 0;
 	}
 	if (argc == 3 && !strcmp(argv[1], "--amdgpu-options")) {
-		parse_machine(argv[2]);
-		puts("ip_block_mask=0x67 gartsize=128");
+		g_autofree char *parameters = NULL;
+
+		machine = parse_machine(argv[2]);
+		parameters = amdgpu_parameters(machine.gpus, machine.nr_gpus);
+		puts(parameters);
 		return 0;
 	}
 	if (argc < 3 || argv[1][0] == '-') {

@@ -6,7 +6,6 @@
 
 #define ENTRY_VALID		BIT(0)
 #define ENTRY_SYSTEM		BIT(1)
-#define ENTRY_IS_PAGE		BIT(54)
 #define ENTRY_FURTHER		BIT(56)
 #define ENTRY_ADDRESS		0xffffffffffc0ULL
 
@@ -16,10 +15,13 @@
 #define LEVEL_BITS		9
 #define APERTURE_SHIFT		24
 
+#define GFX8_GART_TABLE		0x54f
+#define GFX8_GART_START		0x557
+
 static u8 *physical(struct gpu *gpu, bool system, u64 address)
 {
 	if (!system)
-		return address < VRAM_SIZE ? gpu->vram + address : NULL;
+		return address < gpu->vram_size ? gpu->vram + address : NULL;
 	for (unsigned int i = 0; i < MAX_RAM_REGIONS; i++)
 		if (address - gpu->ram[i].address < gpu->ram[i].size)
 			return gpu->ram[i].host + (address - gpu->ram[i].address);
@@ -57,6 +59,14 @@ static u8 *in_page(struct gpu *gpu, u64 entry, unsigned int shift, u64 address)
 			(entry & ENTRY_ADDRESS & -GPU_PAGE_SIZE) + address % BIT(shift));
 }
 
+static u8 *translate_gfx8_gart(struct gpu *gpu, u64 address)
+{
+	u64 table = ((u64)gpu->regs[GFX8_GART_TABLE] << PAGE_SHIFT) - VRAM_BASE;
+	u64 page = (address >> PAGE_SHIFT) - gpu->regs[GFX8_GART_START];
+
+	return in_page(gpu, table_entry(gpu, table, page), PAGE_SHIFT, address);
+}
+
 /* VRAM, the AGP window onto the bus, or the flat GART table. */
 static u8 *translate_kernel(struct gpu *gpu, u64 address)
 {
@@ -65,19 +75,24 @@ static u8 *translate_kernel(struct gpu *gpu, u64 address)
 	u64 aperture = address >> APERTURE_SHIFT;
 	u64 entry;
 
-	if (address - VRAM_BASE < VRAM_SIZE)
+	if (address - VRAM_BASE < gpu->vram_size)
 		return gpu->vram + (address - VRAM_BASE);
+	if (gpu->chip->generation->number == 8)
+		return translate_gfx8_gart(gpu, address);
 	if (aperture >= fb[FB_AGP_BOTTOM] && aperture <= fb[FB_AGP_TOP])
 		return physical(gpu, true, address - ((u64)fb[FB_AGP_BOTTOM] << APERTURE_SHIFT));
 	entry = table_entry(gpu, pair(vm + VM_ROOT), (address >> PAGE_SHIFT) - pair(vm + VM_START));
 	return in_page(gpu, entry, PAGE_SHIFT, address);
 }
 
-static bool is_page(u64 entry, unsigned int shift)
+/* Where amdgpu sets up one level fewer, a 2 MiB entry is a page unless it says otherwise. */
+static bool is_page(struct gpu *gpu, u64 entry, unsigned int shift)
 {
-	if (shift == HUGE_PAGE_SHIFT)
+	u32 depth = FIELD(gpu->regs[gpu->chip->gc_vm + VM_CONTEXT1], 1, 2);
+
+	if (shift == HUGE_PAGE_SHIFT && depth == 2)
 		return !(entry & ENTRY_FURTHER);
-	return shift == PAGE_SHIFT || entry & ENTRY_IS_PAGE;
+	return shift == PAGE_SHIFT || entry & BIT(gpu->chip->generation->page_bit);
 }
 
 static u8 *translate(struct gpu *gpu, u64 root, u64 address)
@@ -89,7 +104,7 @@ static u8 *translate(struct gpu *gpu, u64 root, u64 address)
 		return translate_kernel(gpu, address);
 	for (unsigned int shift = TOP_SHIFT;; shift -= LEVEL_BITS) {
 		entry = table_entry(gpu, entry, FIELD(address, shift, LEVEL_BITS));
-		if (!(entry & ENTRY_VALID) || is_page(entry, shift))
+		if (!(entry & ENTRY_VALID) || is_page(gpu, entry, shift))
 			return in_page(gpu, entry, shift, address);
 	}
 }

@@ -31,15 +31,99 @@ static void harvest(struct topology *topology, unsigned int xcc, unsigned int li
 	}
 }
 
+static bool is_index(const char *text, unsigned int limit, unsigned int *index)
+{
+	guint64 value;
+
+	if (!g_ascii_string_to_unsigned(text, 10, 0, limit - 1, &value, NULL))
+		return false;
+	*index = value;
+	return true;
+}
+
+/* Fuses off CUs of the arrays that @sa_mask picks in one SE of every XCC. */
+static void fuse_cus(struct topology *topology, unsigned int se, u32 sa_mask, u32 cus)
+{
+	for (unsigned int xcc = 0; xcc < topology->xccs; xcc++)
+		for (unsigned int sa = 0; sa < topology->sas; sa++)
+			if (sa_mask & BIT(sa))
+				topology->cu_mask[xcc][se][sa] &= ~cus;
+}
+
+/* @place is SE.CU, or SE.SA.CU on a chip with several shader arrays. */
+static bool fuse_cu(struct gpu *gpu, const char *place)
+{
+	g_auto(GStrv) numbers = g_strsplit(place, ".", -1);
+	struct topology *topology = &gpu->topology;
+	unsigned int together = cus_fused_together(gpu->chip);
+	unsigned int last = topology->sas > 1 ? 2 : 1;
+	unsigned int se, sa = 0, cu;
+
+	if (g_strv_length(numbers) != last + 1 || !is_index(numbers[0], topology->ses, &se) ||
+	    (last > 1 && !is_index(numbers[1], topology->sas, &sa)) ||
+	    !is_index(numbers[last], topology->cus, &cu))
+		return false;
+	fuse_cus(topology, se, BIT(sa), (BIT(together) - 1) << (cu - cu % together));
+	return true;
+}
+
+static bool fuse_unit(struct gpu *gpu, const char *name, const char *value)
+{
+	struct topology *topology = &gpu->topology;
+	unsigned int index;
+
+	if (!strcmp(name, "no-se") && is_index(value, topology->ses, &index))
+		fuse_cus(topology, index, ~0U, ~0U);
+	else if (!strcmp(name, "no-l2") && is_index(value, topology->l2_channels, &index))
+		topology->l2_disabled |= BIT(index);
+	else
+		return !strcmp(name, "no-cu") && fuse_cu(gpu, value);
+	return true;
+}
+
+static bool set_partition(struct gpu *gpu, const char *name)
+{
+	static const char *const modes[] = { "spx", "dpx", "qpx", "cpx" };
+
+	for (unsigned int i = 0; i < ARRAY_SIZE(modes) && gpu->topology.xccs > 1; i++) {
+		if (!strcmp(name, modes[i])) {
+			gpu->partition_xccs = gpu->topology.xccs >> i;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool apply_option(struct gpu *gpu, const char *option)
+{
+	g_auto(GStrv) sides = g_strsplit(option, "=", 2);
+
+	if (g_strv_length(sides) == 2)
+		return fuse_unit(gpu, sides[0], sides[1]);
+	if (!strcmp(option, "runpm")) {
+		gpu->baco = true;
+		return gpu->chip->smu.enter_baco && gpu->chip->smu.reset;
+	}
+	return !strcmp(option, "full") || set_partition(gpu, option);
+}
+
 void gpu_configure(struct gpu *gpu, const char *description)
 {
 	g_auto(GStrv) words = g_strsplit(description, ":", -1);
+	const struct chip *chip = find_chip(words[0]);
+	const struct topology *shape = &chip->shape;
+	bool full = g_strv_contains((const char **)words, "full");
 
-	gpu->chip = find_chip(words[0]);
-	gpu->topology = gpu->chip->shape;
-	gpu->partition_xccs = gpu->topology.xccs;
-	for (unsigned int xcc = 0; xcc < gpu->topology.xccs; xcc++)
-		harvest(&gpu->topology, xcc, gpu->chip->live_cus);
-	if (words[1])
-		errx(2, "%s: unknown option '%s'", words[0], words[1]);
+	gpu->chip = chip;
+	gpu->topology = *shape;
+	gpu->partition_xccs = shape->xccs;
+	/* Where the SMU has no other reset, amdgpu goes through BACO. */
+	gpu->baco = chip->smu.enter_baco && !chip->smu.reset;
+	for (unsigned int xcc = 0; xcc < shape->xccs; xcc++)
+		harvest(&gpu->topology, xcc,
+			full ? shape->ses * shape->sas * shape->cus : chip->live_cus);
+	for (char **option = words + 1; *option; option++)
+		if (!apply_option(gpu, *option))
+			errx(2, "%s has no option '%s'; see Documentation/dev/emulated-gpu.rst",
+			     chip->name, *option);
 }

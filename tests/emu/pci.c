@@ -7,7 +7,13 @@
 #include "regs.h"
 
 #define VENDOR_AMD	0x1002
+#define CLASS_DISPLAY	0x038000
+#define CLASS_ACCELERATOR 0x120000
 #define MSI_CAP		0x50
+#define PM_CAP		0x60
+/* gfx8 is reset by a write of this value to this place. */
+#define RESET_OFFSET	0x7c
+#define RESET_VALUE	0x39d5e86b
 #define DOORBELLS_SIZE	(2 << 20)
 
 enum window { VRAM, DOORBELLS, REGISTERS, ROM, ROM_AS_QEMU_SIZES_IT, NOWHERE };
@@ -16,12 +22,17 @@ static const struct {
 	u32 offset;
 	u32 size;
 } bars[] = {
-	[VRAM] = { PCI_BASE_ADDRESS_0, VRAM_SIZE },
+	[VRAM] = { PCI_BASE_ADDRESS_0 },
 	[DOORBELLS] = { PCI_BASE_ADDRESS_2, DOORBELLS_SIZE },
 	[REGISTERS] = { PCI_BASE_ADDRESS_5, NR_REGS * 4 },
 	[ROM] = { PCI_ROM_ADDRESS, ROM_SIZE },
 	[ROM_AS_QEMU_SIZES_IT] = { PCI_BASE_ADDRESS_5 + 4, ROM_SIZE },
 };
+
+static u32 bar_size(const struct gpu *gpu, enum window window)
+{
+	return window == VRAM ? gpu->vram_size : bars[window].size;
+}
 
 static void config_set(struct gpu *gpu, u32 offset, u32 value, u32 size)
 {
@@ -33,15 +44,17 @@ void pci_power_on(struct gpu *gpu)
 	config_set(gpu, PCI_VENDOR_ID, VENDOR_AMD, 2);
 	config_set(gpu, PCI_DEVICE_ID, gpu->chip->device, 2);
 	config_set(gpu, PCI_STATUS, PCI_STATUS_CAP_LIST, 2);
-	config_set(gpu, PCI_CLASS_PROG, gpu->chip->class, 3);
+	config_set(gpu, PCI_CLASS_PROG, gpu->topology.xccs > 1 ? CLASS_ACCELERATOR : CLASS_DISPLAY, 3);
 	config_set(gpu, PCI_BASE_ADDRESS_0, PCI_BASE_ADDRESS_MEM_PREFETCH, 4);
 	config_set(gpu, PCI_SUBSYSTEM_VENDOR_ID, VENDOR_AMD, 2);
 	config_set(gpu, PCI_CAPABILITY_LIST, MSI_CAP, 1);
 	config_set(gpu, PCI_INTERRUPT_PIN, 1, 1);
-	config_set(gpu, MSI_CAP, PCI_CAP_ID_MSI, 1);
+	config_set(gpu, MSI_CAP, PCI_CAP_ID_MSI | PM_CAP << 8, 2);
+	config_set(gpu, PM_CAP, PCI_CAP_ID_PM, 1);
+	config_set(gpu, PM_CAP + PCI_PM_PMC, 3, 2);
 }
 
-static u32 writable_bits(u32 dword_offset)
+static u32 writable_bits(const struct gpu *gpu, u32 dword_offset)
 {
 	switch (dword_offset) {
 	case PCI_COMMAND:
@@ -51,6 +64,8 @@ static u32 writable_bits(u32 dword_offset)
 		return -ROM_SIZE | PCI_ROM_ADDRESS_ENABLE;
 	case PCI_INTERRUPT_LINE:
 		return 0xff;
+	case PM_CAP + PCI_PM_CTRL:
+		return PCI_PM_CTRL_STATE_MASK;
 	case MSI_CAP:
 		return PCI_MSI_FLAGS_ENABLE << 16;
 	case MSI_CAP + PCI_MSI_ADDRESS_LO:
@@ -60,7 +75,7 @@ static u32 writable_bits(u32 dword_offset)
 	}
 	for (unsigned int i = 0; i < ARRAY_SIZE(bars); i++)
 		if (dword_offset == bars[i].offset)
-			return -bars[i].size;
+			return -bar_size(gpu, i);
 	return 0;
 }
 
@@ -77,8 +92,12 @@ u32 pci_config_read(struct gpu *gpu, u32 offset, u32 size)
 
 void pci_config_write(struct gpu *gpu, u32 offset, u32 value, u32 size)
 {
+	bool enters_d3 = offset == PM_CAP + PCI_PM_CTRL && !(~value & PCI_PM_CTRL_STATE_MASK);
+
+	if (enters_d3 || (offset == RESET_OFFSET && value == RESET_VALUE))
+		gpu_reset(gpu);
 	for (; size && offset < sizeof(gpu->config); size--, offset++, value >>= 8) {
-		u8 mask = writable_bits(offset & ~3) >> offset % 4 * 8;
+		u8 mask = writable_bits(gpu, offset & ~3) >> offset % 4 * 8;
 
 		gpu->config[offset] = (gpu->config[offset] & ~mask) | (value & mask);
 	}
@@ -89,7 +108,7 @@ static enum window decode(struct gpu *gpu, u64 address, u32 size, u64 *offset)
 {
 	for (enum window window = VRAM; window <= ROM; window++) {
 		*offset = address - (pci_config_read(gpu, bars[window].offset, 4) & ~15U);
-		if (*offset <= bars[window].size - size)
+		if (*offset <= bar_size(gpu, window) - size)
 			return window;
 	}
 	return NOWHERE;

@@ -6,16 +6,27 @@
 
 enum opcode {
 	NOP = 0x10,
+	SET_BASE = 0x11,
+	CLEAR_STATE = 0x12,
+	COND_EXEC = 0x22,
 	PRED_EXEC = 0x23,
+	CONTEXT_CONTROL = 0x28,
 	WRITE_DATA = 0x37,
 	WAIT_REG_MEM = 0x3c,
 	INDIRECT_BUFFER = 0x3f,
 	COPY_DATA = 0x40,
+	PFP_SYNC_ME = 0x42,
+	SURFACE_SYNC = 0x43,
 	EVENT_WRITE = 0x46,
+	EVENT_WRITE_EOP = 0x47,
 	RELEASE_MEM = 0x49,
+	PREAMBLE_CNTL = 0x4a,
 	ACQUIRE_MEM = 0x58,
+	SET_CONTEXT_REG = 0x69,
 	SET_SH_REG = 0x76,
 	SET_UCONFIG_REG = 0x79,
+	SWITCH_BUFFER = 0x8b,
+	FRAME_CONTROL = 0x90,
 	INVALIDATE_TLBS = 0x98,
 	SET_RESOURCES = 0xa0,
 	MAP_PROCESS = 0xa1,
@@ -23,6 +34,7 @@ enum opcode {
 	UNMAP_QUEUES = 0xa3,
 	QUERY_STATUS = 0xa4,
 	RUN_LIST = 0xa5,
+	SET_Q_PREEMPTION_MODE = 0xf0,
 };
 
 #define MAX_BODY 0x4000
@@ -114,17 +126,26 @@ static void copy_data(struct cp *cp)
 		memory_store(cp->gpu, cp->stream.root, pair(cp->body + 3), value, 4 * dwords);
 }
 
-static void release_mem(struct cp *cp)
+static void end_of_pipe(struct cp *cp, u32 control, u64 address, u64 value)
 {
 	enum { NOTHING, DATA_32, DATA_64, CLOCK };
-	u32 data = FIELD(cp->body[1], 29, 3);
+	u32 data = FIELD(control, 29, 3);
 
 	if (data != NOTHING)
-		memory_store(cp->gpu, cp->stream.root, pair(cp->body + 2),
-			     data == CLOCK ? gpu_clock() : pair(cp->body + 4),
+		memory_store(cp->gpu, cp->stream.root, address, data == CLOCK ? gpu_clock() : value,
 			     data == DATA_32 ? 4 : 8);
-	if (FIELD(cp->body[1], 24, 3))
+	if (FIELD(control, 24, 3))
 		queue_interrupt(cp->gpu, cp->queue, 0);
+}
+
+static void event_write_eop(struct cp *cp)
+{
+	end_of_pipe(cp, cp->body[2], pair(cp->body + 1) % BIT(48), pair(cp->body + 3));
+}
+
+static void release_mem(struct cp *cp)
+{
+	end_of_pipe(cp, cp->body[1], pair(cp->body + 2), pair(cp->body + 4));
 }
 
 static void set_regs(struct cp *cp, u32 base)
@@ -143,33 +164,55 @@ static void set_uconfig_reg(struct cp *cp)
 	set_regs(cp, UCONFIG_REGS);
 }
 
+static void set_resources(struct cp *cp)
+{
+	u32 vmids = FIELD(cp->body[0], 0, 16);
+
+	cp->queue->first_vmid = vmids ? __builtin_ctz(vmids) : 0;
+}
+
 static void map_process(struct cp *cp)
 {
 	cp->pasid = FIELD(cp->body[0], 0, 16);
 	cp->root = pair(cp->body + 1);
 }
 
+static enum engine engine_of(u32 control)
+{
+	enum { COMPUTE, HIQ, GFX = 4, MES };
+	bool extended = FIELD(control, 2, 2);
+
+	switch (FIELD(control, 26, 3)) {
+	case COMPUTE:
+	case HIQ:
+		return extended ? ENGINE_SDMA : ENGINE_COMPUTE;
+	case GFX:
+		return extended ? ENGINE_SDMA : ENGINE_GFX;
+	case MES:
+		return extended ? ENGINE_SDMA : ENGINE_MES;
+	default:
+		return ENGINE_SDMA;
+	}
+}
+
 static void map_queues(struct cp *cp)
 {
-	enum { ENGINE_COMPUTE, ENGINE_HIQ };
+	/* gfx8 has the queue's position beside its doorbell. */
+	bool old = cp->gpu->chip->generation->number == 8;
+	u32 position = old ? cp->body[1] >> 26 : cp->body[0] >> 13;
 	struct queue_place place = {
+		.engine = engine_of(cp->body[0]),
 		.xcc = cp->queue->xcc,
-		.me = FIELD(cp->body[0], 18, 1) + 1,
-		.pipe = FIELD(cp->body[0], 16, 2),
-		.slot = FIELD(cp->body[0], 13, 3),
+		.slot = FIELD(position, 0, 3),
+		.pipe = FIELD(position, 3, 2),
+		.me = FIELD(position, 5, 1) + 1,
+		.vmid = cp->pasid ? cp->queue->first_vmid : 0,
 		.pasid = cp->pasid,
 		.root = cp->root,
 		.mqd = pair(cp->body + 2),
 	};
-	u32 hqd[HQD_DWORDS];
 
-	if (FIELD(cp->body[0], 26, 3) > ENGINE_HIQ || FIELD(cp->body[0], 2, 2)) {
-		gpu_say(cp->gpu, "SDMA user queues are not modelled");
-		return;
-	}
-	memory_read(cp->gpu, 0, place.mqd + 4 * MQD_HQD, hqd, sizeof(hqd));
-	hqd[HQD_DOORBELL] = cp->body[1];
-	queue_add_compute(cp->gpu, hqd, &place);
+	queue_map(cp->gpu, old ? FIELD(cp->body[1], 0, 23) : cp->body[1], &place);
 }
 
 static bool is_selected(const struct cp *cp, const struct queue *queue)
@@ -178,7 +221,7 @@ static bool is_selected(const struct cp *cp, const struct queue *queue)
 	u32 selection = FIELD(cp->body[0], 4, 2);
 
 	if (selection == BY_DOORBELL)
-		return queue != cp->queue && queue->doorbell == (cp->body[1] & 0xffffffc);
+		return queue != cp->queue && queue->doorbell == (cp->body[1] & DOORBELL_MASK);
 	/* Each partition has a scheduler of its own. */
 	if (!queue->pasid || cp->queue->xcc - queue->xcc >= queue->nr_xccs)
 		return false;
@@ -208,23 +251,35 @@ static void run_list(struct cp *cp)
 
 static void (*const handlers[256])(struct cp *cp) = {
 	[NOP] = ignore,
+	[SET_BASE] = ignore,
+	[CLEAR_STATE] = ignore,
+	[COND_EXEC] = ignore,
 	[PRED_EXEC] = pred_exec,
+	[CONTEXT_CONTROL] = ignore,
 	[WRITE_DATA] = write_data,
 	[WAIT_REG_MEM] = wait_reg_mem,
 	[INDIRECT_BUFFER] = indirect_buffer,
 	[COPY_DATA] = copy_data,
+	[PFP_SYNC_ME] = ignore,
+	[SURFACE_SYNC] = ignore,
 	[EVENT_WRITE] = ignore,
+	[EVENT_WRITE_EOP] = event_write_eop,
 	[RELEASE_MEM] = release_mem,
+	[PREAMBLE_CNTL] = ignore,
 	[ACQUIRE_MEM] = ignore,
+	[SET_CONTEXT_REG] = ignore,
 	[SET_SH_REG] = set_sh_reg,
 	[SET_UCONFIG_REG] = set_uconfig_reg,
+	[SWITCH_BUFFER] = ignore,
+	[FRAME_CONTROL] = ignore,
 	[INVALIDATE_TLBS] = ignore,
-	[SET_RESOURCES] = ignore,
+	[SET_RESOURCES] = set_resources,
 	[MAP_PROCESS] = map_process,
 	[MAP_QUEUES] = map_queues,
 	[UNMAP_QUEUES] = unmap_queues,
 	[QUERY_STATUS] = query_status,
 	[RUN_LIST] = run_list,
+	[SET_Q_PREEMPTION_MODE] = ignore,
 };
 
 void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream)

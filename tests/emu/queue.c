@@ -6,10 +6,9 @@
 
 #define CLIENT_CP		0x14
 #define SOURCE_END_OF_PIPE	181
-#define FIRST_KFD_VMID		8
 #define MAX_INDIRECTION		4
 
-static struct queue *find_queue(struct gpu *gpu, u32 doorbell)
+struct queue *queue_find(struct gpu *gpu, u32 doorbell)
 {
 	for (GList *link = gpu->queues; link; link = link->next) {
 		struct queue *queue = link->data;
@@ -30,7 +29,7 @@ void queue_remove(struct gpu *gpu, struct queue *queue)
 
 void queue_add(struct gpu *gpu, const struct queue *template)
 {
-	struct queue *queue = find_queue(gpu, template->doorbell);
+	struct queue *queue = queue_find(gpu, template->doorbell);
 
 	if (queue)
 		queue_remove(gpu, queue);
@@ -42,15 +41,21 @@ void queue_add(struct gpu *gpu, const struct queue *template)
 		user_queue_map(gpu, queue);
 }
 
+static enum queue_format format_of(const u32 *hqd, const struct queue_place *place)
+{
+	if (place->engine == ENGINE_MES)
+		return QUEUE_MES;
+	return place->pasid && hqd[HQD_AQL_CONTROL] & 1 ? QUEUE_AQL : QUEUE_PM4;
+}
+
 void queue_add_compute(struct gpu *gpu, const u32 *hqd, const struct queue_place *place)
 {
 	unsigned int nr_xccs = place->pasid ? gpu->partition_xccs : 1;
 	unsigned int xcc = place->xcc - place->xcc % nr_xccs;
-	u32 ring_id = place->slot << 4 | place->me << 2 | place->pipe;
-	u32 vmid = place->pasid ? FIRST_KFD_VMID : 0;
+	unsigned int me = place->engine == ENGINE_GFX ? 0 : place->me;
 	struct queue queue = {
-		.format = hqd[HQD_AQL_CONTROL] & 1 ? QUEUE_AQL : QUEUE_PM4,
-		.doorbell = hqd[HQD_DOORBELL] & 0xffffffc,
+		.format = format_of(hqd, place),
+		.doorbell = hqd[HQD_DOORBELL] & DOORBELL_MASK,
 		.xcc = xcc,
 		.nr_xccs = nr_xccs,
 		.pasid = place->pasid,
@@ -60,39 +65,59 @@ void queue_add_compute(struct gpu *gpu, const u32 *hqd, const struct queue_place
 		.dwords = 2U << FIELD(hqd[HQD_CONTROL], 0, 5),
 		.rptr_address = pair(hqd + HQD_RPTR_ADDRESS),
 		.wptr_address = pair(hqd + HQD_WPTR_ADDRESS),
-		.irq_source = CLIENT_CP | SOURCE_END_OF_PIPE << 8 | ring_id << 16 | vmid << 24,
-		/* Each I/O die has four node ids: its own, then those of its two XCCs. */
-		.irq_node = xcc / 2 * 4 + xcc % 2 + 1,
+		.irq = {
+			.client = CLIENT_CP,
+			.id = SOURCE_END_OF_PIPE,
+			.ring = place->slot << 4 | me << 2 | place->pipe,
+			.vmid = place->vmid,
+			/* Each I/O die has four node ids: its own, then those of its two XCCs. */
+			.node = xcc / 2 * 4 + xcc % 2 + 1,
+		},
 	};
 
 	queue_add(gpu, &queue);
 }
 
-/* A doorbell counts bytes for SDMA, and dwords for PM4. */
+void queue_map(struct gpu *gpu, u32 doorbell, const struct queue_place *place)
+{
+	u32 hqd[HQD_DWORDS];
+
+	if (place->engine == ENGINE_SDMA) {
+		gpu_trace(gpu, "an SDMA user queue is left unmapped");
+		return;
+	}
+	memory_read(gpu, 0, place->mqd + 4 * MQD_HQD, hqd, sizeof(hqd));
+	hqd[HQD_DOORBELL] = doorbell;
+	queue_add_compute(gpu, hqd, place);
+}
+
+/* A doorbell counts dwords, but bytes for SDMA. On gfx8 it wraps with the ring. */
 static void run_kernel_queue(struct gpu *gpu, struct queue *queue, u64 value)
 {
+	u64 wptr = queue->format == QUEUE_SDMA ? value / 4 : value;
 	struct stream ring = {
 		.base = queue->base,
 		.mask = queue->dwords - 1,
 		.position = queue->rptr,
-		.end = queue->format == QUEUE_SDMA ? value / 4 : value,
+		.end = queue->rptr + (wptr - queue->rptr) % queue->dwords,
 	};
 
-	if (ring.end - ring.position > queue->dwords)
-		return;
 	queue->rptr = ring.end;
 	if (queue->format == QUEUE_SDMA) {
 		sdma_run(gpu, queue, ring);
 		memory_store(gpu, 0, queue->rptr_address, value, 8);
-	} else {
-		pm4_run(gpu, queue, ring);
-		memory_store(gpu, 0, queue->rptr_address, value & ring.mask, 4);
+		return;
 	}
+	if (queue->format == QUEUE_MES)
+		mes_run(gpu, queue, ring);
+	else
+		pm4_run(gpu, queue, ring);
+	memory_store(gpu, 0, queue->rptr_address, value & ring.mask, 4);
 }
 
 void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
 {
-	struct queue *queue = find_queue(gpu, doorbell);
+	struct queue *queue = queue_find(gpu, doorbell);
 
 	gpu_trace(gpu, "doorbell %#x = %#" PRIx64, doorbell, value);
 	if (queue && queue->pasid)
@@ -103,7 +128,7 @@ void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
 
 void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data)
 {
-	irq_raise(gpu, queue->irq_source, queue->pasid | queue->irq_node << 16, data);
+	irq_raise(gpu, &queue->irq, queue->pasid, data);
 }
 
 u32 stream_next(struct gpu *gpu, struct stream *stream)

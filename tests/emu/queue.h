@@ -17,14 +17,22 @@ enum {
 	MQD_HQD = 128,
 };
 
-enum queue_format { QUEUE_PM4, QUEUE_AQL, QUEUE_SDMA };
+enum queue_format { QUEUE_PM4, QUEUE_AQL, QUEUE_SDMA, QUEUE_MES };
+
+/* Queue types, as MES numbers them. */
+enum engine { ENGINE_GFX, ENGINE_COMPUTE, ENGINE_SDMA, ENGINE_MES };
+
+#define FIRST_KFD_VMID	8
+#define DOORBELL_MASK	0xffffffc
 
 /* Whose a compute queue is, and where it runs. The kernel's have no PASID and no root. */
 struct queue_place {
+	enum engine engine;
 	unsigned int xcc;
-	unsigned int me;
 	unsigned int pipe;
 	unsigned int slot;
+	unsigned int me;
+	unsigned int vmid;
 	u32 pasid;
 	u64 root;
 	u64 mqd;
@@ -44,8 +52,8 @@ struct queue_place {
  * @rptr: how far it has been run, in dwords, or for AQL in packets
  * @rptr_address: where that is reported
  * @wptr_address: where the owner keeps its write pointer
- * @irq_source: dword 0 of its interrupt vectors
- * @irq_node: the die that sends them
+ * @irq: how its interrupts are marked
+ * @first_vmid: for KFD's scheduler queue, the first VMID that processes get
  * @user: for user-queue.c
  */
 struct queue {
@@ -61,8 +69,8 @@ struct queue {
 	u64 rptr;
 	u64 rptr_address;
 	u64 wptr_address;
-	u32 irq_source;
-	u32 irq_node;
+	struct irq_source irq;
+	unsigned int first_vmid;
 	struct user_queue *user;
 };
 
@@ -79,6 +87,9 @@ struct stream {
 /* queue.c. A new queue replaces any other with its doorbell. */
 void queue_add(struct gpu *gpu, const struct queue *queue);
 void queue_add_compute(struct gpu *gpu, const u32 *hqd, const struct queue_place *place);
+/* Maps the queue whose descriptor is at @place->mqd. */
+void queue_map(struct gpu *gpu, u32 doorbell, const struct queue_place *place);
+struct queue *queue_find(struct gpu *gpu, u32 doorbell);
 void queue_remove(struct gpu *gpu, struct queue *queue);
 void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value);
 /* The interrupt at the end of a piece of work. KFD takes @data for an event's id. */
@@ -86,8 +97,9 @@ void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data);
 u32 stream_next(struct gpu *gpu, struct stream *stream);
 struct stream stream_indirect(const struct stream *from, u64 root, u64 address, u32 dwords);
 
-/* pm4.c and sdma.c: the kernel's queues, which finish within the doorbell write. */
+/* pm4.c, mes.c and sdma.c: the kernel's queues, which finish within the doorbell write. */
 void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream);
+void mes_run(struct gpu *gpu, struct queue *queue, struct stream stream);
 void sdma_run(struct gpu *gpu, struct queue *queue, struct stream stream);
 void sdma_reg_written(struct gpu *gpu, u32 reg);
 

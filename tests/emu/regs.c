@@ -8,23 +8,34 @@
 enum {
 	MM_INDEX = 0x0,
 	MM_DATA = 0x1,
-	PCIE_INDEX2 = 0xe,
 	PCIE_DATA2 = 0xf,
+	RSMU_DATA = 0x15,
+	RCC_BIF_STRAP0 = 0xd20,
 	RCC_STRAP0 = 0xd36,
-	RCC_CONFIG_MEMSIZE = 0xde3,
+	GFX8_FB_LOCATION = 0x809,
+	PARTITION_MEMORY_CAPS = 0xe82,
 	PARTITION_COMPUTE_STATUS = 0xe83,
-	GRBM_GFX_CNTL = 0x2022,
-	CC_GC_SHADER_ARRAY_CONFIG = 0x226f,
-	CP_MQD_BASE_ADDR = 0x3245,
-	CP_HQD_ACTIVE = 0x3247,
-	RLC_SAFE_MODE = 0xec05,
+	PARTITION_MEMORY_STATUS = 0xe84,
+	CP_RB0_BASE = 0x3040,
+	CP_RB0_CNTL = 0x3041,
+	CP_RB0_RPTR_ADDR = 0x3043,
+	CP_RB_DOORBELL_CONTROL = 0x3059,
+	CP_RB0_BASE_HI = 0x30b1,
+	CPC_INT_STATUS = 0x30b5,
+	CP_MES_GP3_LO = 0xc849,
 	RLC_GPU_CLOCK_COUNT = 0xec24,
 	RLC_CAPTURE_GPU_CLOCK_COUNT = 0xec26,
-	MP0_C2PMSG_33 = 0x16061,
+	CP_HYP_XCP_CTL = 0xf828,
 };
 
+#define HQD_ACTIVE		2
+#define ME_OF_MES		3
 #define XCC_SHIFT		16
 #define INVALIDATION_ENGINES	18
+#define INDEX_BROADCAST		0xe0000000
+/* VRAM's place, in units of 16 MiB. */
+#define VRAM_FIRST		(VRAM_BASE >> 24)
+#define VRAM_LAST(gpu)		((VRAM_BASE + (gpu)->vram_size - 1) >> 24)
 
 static bool is_gc(u32 reg)
 {
@@ -48,12 +59,12 @@ static struct reg_access locate(struct gpu *gpu, const struct queue *by, u32 reg
 	return access;
 }
 
-static u32 inactive_cus(struct gpu *gpu, const struct reg_access *access)
+/* The window whose data register this is has its index register just below. */
+static u32 through_window(struct gpu *gpu, u32 reg)
 {
-	unsigned int se = FIELD(access->index, 16, 8) % gpu->topology.ses;
-	unsigned int sa = FIELD(access->index, 8, 8) % gpu->topology.sas;
+	bool is_window = reg == PCIE_DATA2 || reg == RSMU_DATA;
 
-	return ~gpu->topology.cu_mask[access->xcc][se][sa] << 16;
+	return is_window && gpu->chip->generation->number > 8 ? gpu->regs[reg - 1] / 4 : reg;
 }
 
 static u32 *vram_window(struct gpu *gpu)
@@ -61,21 +72,31 @@ static u32 *vram_window(struct gpu *gpu)
 	return memory_physical(gpu, false, gpu->regs[MM_INDEX] & 0x7ffffffc);
 }
 
+static u32 read_located(struct gpu *gpu, const struct reg_access *access, u32 reg)
+{
+	u32 clock = gpu->chip->generation->clock;
+	u32 value;
+
+	if (counter_hook_read(gpu, access, &value) || fuses_read(gpu, access, &value) ||
+	    smu_read(reg, &value))
+		return value;
+	if (reg == MM_DATA)
+		return *vram_window(gpu);
+	if (clock && (reg == clock || reg == clock + 1))
+		return gpu_clock() >> (reg == clock ? 32 : 0);
+	if (reg == PARTITION_COMPUTE_STATUS && gpu->topology.xccs > 1)
+		return partition_mode(gpu) << 4;
+	return reg < NR_REGS ? gpu->regs[reg] : 0;
+}
+
 u32 reg_read(struct gpu *gpu, const struct queue *by, u32 reg)
 {
 	struct reg_access access;
 	u32 value;
 
-	if (reg == PCIE_DATA2)
-		reg = gpu->regs[PCIE_INDEX2] / 4;
+	reg = through_window(gpu, reg);
 	access = locate(gpu, by, reg);
-
-	if (reg == MM_DATA)
-		value = *vram_window(gpu);
-	else if (access.reg == CC_GC_SHADER_ARRAY_CONFIG)
-		value = inactive_cus(gpu, &access);
-	else if (!counter_hook_read(gpu, &access, &value))
-		value = reg < NR_REGS ? gpu->regs[reg] : 0;
+	value = read_located(gpu, &access, reg);
 	gpu_trace(gpu, "read  %05x = %08x", reg, value);
 	return value;
 }
@@ -83,43 +104,78 @@ u32 reg_read(struct gpu *gpu, const struct queue *by, u32 reg)
 /* One set of HQD registers stands for all, so it always looks free. */
 static void activate_hqd(struct gpu *gpu, unsigned int xcc)
 {
-	u32 *gc = gpu->regs + (xcc << XCC_SHIFT);
-	u32 select = gc[GRBM_GFX_CNTL];
+	const struct generation *generation = gpu->chip->generation;
+	u32 *hqd = gpu->regs + xcc_reg(xcc, generation->hqd);
+	u32 select = gpu->regs[xcc_reg(xcc, generation->queue_select)];
 	struct queue_place place = {
+		.engine = ENGINE_COMPUTE,
 		.xcc = xcc,
 		.me = FIELD(select, 2, 2),
 		.pipe = FIELD(select, 0, 2),
 		.slot = FIELD(select, 8, 3),
 	};
 
-	queue_add_compute(gpu, gc + CP_MQD_BASE_ADDR, &place);
-	gc[CP_HQD_ACTIVE] = 0;
+	/* On gfx11, this first queue of the scheduler takes PM4. */
+	if (place.me == ME_OF_MES && generation->number >= 12)
+		place.engine = ENGINE_MES;
+	queue_add_compute(gpu, hqd, &place);
+	hqd[HQD_ACTIVE] = 0;
+}
+
+/* From gfx10, the graphics ring is mapped like a compute queue instead. */
+static void activate_graphics_ring(struct gpu *gpu)
+{
+	const u32 *regs = gpu->regs;
+	struct queue_place place = { .engine = ENGINE_GFX };
+	u32 hqd[HQD_DWORDS] = {
+		[HQD_BASE] = regs[CP_RB0_BASE],
+		[HQD_BASE + 1] = regs[CP_RB0_BASE_HI],
+		[HQD_RPTR_ADDRESS] = regs[CP_RB0_RPTR_ADDR],
+		[HQD_RPTR_ADDRESS + 1] = regs[CP_RB0_RPTR_ADDR + 1],
+		[HQD_DOORBELL] = regs[CP_RB_DOORBELL_CONTROL],
+		[HQD_CONTROL] = regs[CP_RB0_CNTL],
+	};
+
+	queue_add_compute(gpu, hqd, &place);
+}
+
+static void react(struct gpu *gpu, const struct reg_access *access, u32 reg, u32 value)
+{
+	const struct generation *generation = gpu->chip->generation;
+
+	if (reg == MM_DATA) {
+		*vram_window(gpu) = value;
+	} else if (access->reg == RLC_CAPTURE_GPU_CLOCK_COUNT) {
+		u64 clock = gpu_clock();
+
+		memcpy(gpu->regs + xcc_reg(access->xcc, RLC_GPU_CLOCK_COUNT), &clock, sizeof(clock));
+	} else if (access->reg == generation->hqd + HQD_ACTIVE && value & 1) {
+		activate_hqd(gpu, access->xcc);
+	} else if (reg == CP_RB_DOORBELL_CONTROL && generation->number < 10 && value & BIT(30)) {
+		activate_graphics_ring(gpu);
+	} else if (reg == CPC_INT_STATUS && generation->number == 10 && access->by) {
+		struct irq_source kiq_fence = { .client = access->by->irq.client, .id = 178 };
+
+		irq_raise(gpu, &kiq_fence, 0, 0);
+	} else if (reg == CP_HYP_XCP_CTL && gpu->topology.xccs > 1 && FIELD(value, 3, 4)) {
+		gpu->partition_xccs = FIELD(value, 3, 4);
+	} else {
+		sdma_reg_written(gpu, reg);
+		smu_reg_written(gpu, reg);
+	}
 }
 
 void reg_write(struct gpu *gpu, const struct queue *by, u32 reg, u32 value)
 {
 	struct reg_access access;
 
-	if (reg == PCIE_DATA2)
-		reg = gpu->regs[PCIE_INDEX2] / 4;
+	reg = through_window(gpu, reg);
 	access = locate(gpu, by, reg);
-
 	gpu_trace(gpu, "write %05x = %08x", reg, value);
 	if (reg >= NR_REGS || gpu->fixed[reg] || counter_hook_write(gpu, &access, value))
 		return;
 	gpu->regs[reg] = value;
-
-	if (reg == MM_DATA) {
-		*vram_window(gpu) = value;
-	} else if (access.reg == RLC_CAPTURE_GPU_CLOCK_COUNT) {
-		u64 clock = gpu_clock();
-
-		memcpy(gpu->regs + xcc_reg(access.xcc, RLC_GPU_CLOCK_COUNT), &clock, sizeof(clock));
-	} else if (access.reg == CP_HQD_ACTIVE && value & 1) {
-		activate_hqd(gpu, access.xcc);
-	} else {
-		sdma_reg_written(gpu, reg);
-	}
+	react(gpu, &access, reg, value);
 }
 
 static void fix(struct gpu *gpu, u32 reg, unsigned int count, u32 value)
@@ -130,31 +186,55 @@ static void fix(struct gpu *gpu, u32 reg, unsigned int count, u32 value)
 	}
 }
 
-void regs_power_on(struct gpu *gpu)
+static void fix_vram_location(struct gpu *gpu, u32 reg)
+{
+	fix(gpu, reg, 1, VRAM_FIRST);
+	fix(gpu, reg + FB_TOP, 1, VRAM_LAST(gpu));
+}
+
+/* TLB flushes are done at once. */
+static void fix_hubs(struct gpu *gpu)
 {
 	const struct chip *chip = gpu->chip;
 
-	if (chip->ip_blocks) {
-		/* amdgpu refuses revision 0. */
-		fix(gpu, RCC_STRAP0, 1, BIT(24));
-		fix(gpu, PARTITION_COMPUTE_STATUS, 1, 0);
-	}
-	/* The boot firmware has finished, and the VBIOS has posted the card. */
-	fix(gpu, MP0_C2PMSG_33, 1, BIT(31));
-	gpu->regs[BIOS_SCRATCH_0 + 7] = BIT(9);
-
-	fix(gpu, RCC_CONFIG_MEMSIZE, 1, VRAM_SIZE >> 20);
-	fix(gpu, chip->mm_fb, 1, VRAM_BASE >> 24);
-	fix(gpu, chip->mm_fb + FB_TOP, 1, (VRAM_BASE + VRAM_SIZE - 1) >> 24);
-
-	/* Requests to the RLC and TLB flushes are done at once. */
-	for (unsigned int xcc = 0; xcc < gpu->topology.xccs; xcc++) {
-		gpu->regs[xcc_reg(xcc, GRBM_GFX_INDEX)] = 0xe0000000;
-		fix(gpu, xcc_reg(xcc, RLC_SAFE_MODE), 1, 0);
+	fix_vram_location(gpu, chip->gc_fb);
+	fix_vram_location(gpu, chip->mm_fb);
+	for (unsigned int xcc = 0; xcc < gpu->topology.xccs; xcc++)
 		fix(gpu, xcc_reg(xcc, chip->gc_vm + VM_ACK), INVALIDATION_ENGINES, ~0U);
-	}
 	for (unsigned int i = 0; i < MAX_MMHUBS && chip->mm_vm[i]; i++) {
 		fix(gpu, chip->mm_vm[i] + VM_SEMAPHORE, INVALIDATION_ENGINES, 1);
 		fix(gpu, chip->mm_vm[i] + VM_ACK, INVALIDATION_ENGINES, ~0U);
+	}
+}
+
+void regs_power_on(struct gpu *gpu)
+{
+	const struct generation *generation = gpu->chip->generation;
+
+	/* The VBIOS has posted the card. */
+	gpu->regs[generation->bios_scratch + 7] = BIT(9);
+	fix(gpu, generation->memory_size, 1, gpu->vram_size >> 20);
+
+	for (unsigned int xcc = 0; xcc < gpu->topology.xccs; xcc++) {
+		gpu->regs[xcc_reg(xcc, GRBM_GFX_INDEX)] = INDEX_BROADCAST;
+		for (unsigned int i = 0; i < MAX_CONSTANTS && generation->constants[i].reg; i++)
+			fix(gpu, xcc_reg(xcc, generation->constants[i].reg), 1,
+			    generation->constants[i].value);
+	}
+	if (generation->number == 8)
+		fix(gpu, GFX8_FB_LOCATION, 1, VRAM_LAST(gpu) << 16 | VRAM_FIRST);
+	else
+		fix_hubs(gpu);
+	if (generation->number >= 11)
+		fix(gpu, CP_MES_GP3_LO, 1, MES_VERSION);
+	if (gpu->baco)
+		fix(gpu, RCC_BIF_STRAP0, 1, BIT(7));
+	if (gpu->topology.xccs > 1) {
+		/* amdgpu refuses revision 0. */
+		fix(gpu, RCC_STRAP0, 1, BIT(24));
+		/* Memory is one partition. */
+		fix(gpu, PARTITION_MEMORY_CAPS, 1, BIT(0));
+		fix(gpu, PARTITION_MEMORY_STATUS, 1, BIT(4));
+		gpu->regs[CP_HYP_XCP_CTL] = gpu->partition_xccs << 3;
 	}
 }

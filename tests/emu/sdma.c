@@ -9,8 +9,6 @@ enum {
 	RB_CNTL = 0x80,
 	RB_BASE,
 	RB_RPTR_ADDRESS_HI = 0x88,
-	RB_RPTR_ADDRESS_LO,
-	DOORBELL_OFFSET = 0xab,
 };
 
 enum opcode {
@@ -21,33 +19,60 @@ enum opcode {
 	FENCE = 5,
 	TRAP = 6,
 	POLL_REGMEM = 8,
+	COND_EXE = 9,
 	CONST_FILL = 11,
 	PTEPDE = 12,
 	SRBM_WRITE = 14,
+	GCR_REQUEST = 17,
 };
 
-#define SOURCE_TRAP	224
-#define MAX_BODY	9
+#define MAX_BODY 9
 
-static const u8 body_dwords[256] = {
-	[COPY] = 6, [WRITE] = 3, [INDIRECT] = 5, [FENCE] = 3, [TRAP] = 1,
-	[POLL_REGMEM] = 5, [CONST_FILL] = 4, [PTEPDE] = 9, [SRBM_WRITE] = 2,
-};
+static unsigned int body_dwords(u32 header)
+{
+	enum { INVALIDATE_TLB = 4 };
+	static const u8 dwords[256] = {
+		[COPY] = 6, [WRITE] = 3, [INDIRECT] = 5, [FENCE] = 3, [TRAP] = 1, [POLL_REGMEM] = 5,
+		[COND_EXE] = 4, [CONST_FILL] = 4, [PTEPDE] = 9, [SRBM_WRITE] = 2, [GCR_REQUEST] = 4,
+	};
+	u32 opcode = FIELD(header, 0, 8);
+	bool has_cache_policy = opcode == COPY && FIELD(header, 19, 1);
 
-static void start_engine(struct gpu *gpu, unsigned int engine)
+	if (opcode == POLL_REGMEM && FIELD(header, 8, 8) == INVALIDATE_TLB)
+		return 3;
+	return dwords[opcode] + has_cache_policy;
+}
+
+static struct irq_source trap_source(const struct gpu *gpu, unsigned int engine)
 {
 	static const u8 clients[] = { 0x08, 0x09, 0x01, 0x04, 0x05, 0x11, 0x13, 0x18 };
 	unsigned int per_die = gpu->topology.xccs > 1 ? 4 : ARRAY_SIZE(clients);
+	unsigned int generation = gpu->chip->generation->number;
+
+	if (generation >= 11)
+		return (struct irq_source){ .client = 0x0a, .id = 49, .ring = engine << 4 };
+	return (struct irq_source){
+		.client = clients[engine % per_die],
+		.id = 224,
+		.ring = generation == 8 ? engine : 0,
+		.node = engine / per_die * 4,
+	};
+}
+
+static void start_engine(struct gpu *gpu, unsigned int engine)
+{
+	const struct generation *generation = gpu->chip->generation;
 	const u32 *regs = gpu->regs + gpu->chip->sdma[engine];
+	u32 doorbell = regs[generation->sdma.doorbell];
 	struct queue queue = {
 		.format = QUEUE_SDMA,
-		.doorbell = regs[DOORBELL_OFFSET] & 0xffffffc,
+		.doorbell = generation->number == 8 ? 4 * FIELD(doorbell, 0, 21) :
+						      doorbell & DOORBELL_MASK,
 		.base = pair(regs + RB_BASE) << 8,
 		.dwords = BIT(FIELD(regs[RB_CNTL], 1, 5)),
 		.rptr_address = (u64)regs[RB_RPTR_ADDRESS_HI] << 32 |
-				(regs[RB_RPTR_ADDRESS_LO] & ~3),
-		.irq_source = clients[engine % per_die] | SOURCE_TRAP << 8,
-		.irq_node = engine / per_die * 4,
+				(regs[generation->sdma.rptr_address_low] & ~3),
+		.irq = trap_source(gpu, engine),
 	};
 
 	queue_add(gpu, &queue);
@@ -78,15 +103,19 @@ static void fill(struct gpu *gpu, u64 to, u8 byte, u32 size)
 static bool run_packet(struct gpu *gpu, struct queue *queue, struct stream *stream, u32 header,
 		       const u32 *body)
 {
+	unsigned int generation = gpu->chip->generation->number;
+	/* From gfx9, a count is one less than what it stands for. */
+	u32 bias = generation > 8;
+
 	switch (FIELD(header, 0, 8)) {
 	case NOP:
 		stream->position += FIELD(header, 16, 14);
 		break;
 	case COPY:
-		copy(gpu, pair(body + 4), pair(body + 2), FIELD(body[0], 0, 30) + 1);
+		copy(gpu, pair(body + 4), pair(body + 2), FIELD(body[0], 0, 30) + bias);
 		break;
 	case WRITE:
-		for (u32 i = 0; i <= FIELD(body[2], 0, 20); i++)
+		for (u32 i = 0; i < FIELD(body[2], 0, 20) + bias; i++)
 			memory_store(gpu, 0, pair(body) + 4 * i, stream_next(gpu, stream), 4);
 		break;
 	case INDIRECT:
@@ -99,17 +128,19 @@ static bool run_packet(struct gpu *gpu, struct queue *queue, struct stream *stre
 		queue_interrupt(gpu, queue, 0);
 		break;
 	case POLL_REGMEM:
+	case COND_EXE:
+	case GCR_REQUEST:
 		break;
 	case CONST_FILL:
-		fill(gpu, pair(body), body[2], FIELD(body[3], 0, 30) + 1);
+		fill(gpu, pair(body), body[2], FIELD(body[3], 0, 30) + bias);
 		break;
 	case PTEPDE:
-		for (u64 i = 0; i <= FIELD(body[8], 0, 19); i++)
+		for (u64 i = 0; i < FIELD(body[8], 0, 19) + bias; i++)
 			memory_store(gpu, 0, pair(body) + 8 * i,
 				     pair(body + 2) | (pair(body + 4) + i * body[6]), 8);
 		break;
 	case SRBM_WRITE:
-		reg_write(gpu, queue, body[0], body[1]);
+		reg_write(gpu, queue, generation >= 12 ? body[0] / 4 : body[0], body[1]);
 		break;
 	default:
 		return false;
@@ -124,7 +155,7 @@ void sdma_run(struct gpu *gpu, struct queue *queue, struct stream stream)
 		u32 opcode = FIELD(header, 0, 8);
 		u32 body[MAX_BODY] = {};
 
-		for (unsigned int i = 0; i < body_dwords[opcode]; i++)
+		for (unsigned int i = 0; i < body_dwords(header); i++)
 			body[i] = stream_next(gpu, &stream);
 		if (opcode != NOP)
 			gpu_trace(gpu, "SDMA %02x: %08x %08x %08x %08x", opcode, body[0], body[1],
