@@ -20,3 +20,8 @@ $(eval $(call generated,$(BUILD)/gen/catalog.c,driver))
 $(eval $(call generated,$(CATALOG_BUILTIN),builtin))
 
 all: $(BUILD)/gen/catalog.c
+
+$(eval $(call generated,$(BUILD)/Documentation/reference.rst,reference))
+
+.PHONY: docs
+docs: $(BUILD)/Documentation/reference.rst

@@ -10,6 +10,8 @@
 
 #define SPDX_TAG "SPDX-" "License-Identifier: GPL-2.0-only OR MIT"
 #define GENERATED "Generated from amdgpu-perf's event definitions; do not edit."
+/* The group of the metrics that have none: the sums and means of single events. */
+#define UNGROUPED "Reductions"
 
 /* Prints "FILE:LINE: cause", once however many chips have it, and makes the run fail. */
 __printf(3, 4) void mistake(const char *file, unsigned int line, const char *format, ...);
@@ -24,6 +26,9 @@ bool is_clashing_synonym(const struct catalog *catalog, const struct catalog_ent
 /* The event that @entry is an alias of in sysfs, which may be itself; or NULL. */
 const struct catalog_entry *aliased_event(const struct catalog *catalog,
 					  const struct catalog_entry *entry);
+/* The MetricExpr of @entry. NULL for an event, and with the reason if perf has no such metric. */
+char *perf_expression(const struct catalog *catalog, const struct catalog_entry *entry,
+		      GError **error);
 /* A C string literal, or NULL. */
 void print_string(FILE *out, const char *text);
 
@@ -34,8 +39,7 @@ void print_string(FILE *out, const char *text);
 void write_builtin(FILE *out, const GPtrArray *catalogs);
 void write_driver(FILE *out, const GPtrArray *catalogs);
 void write_libpfm4(FILE *out, const GPtrArray *catalogs);
-void write_perf_events(FILE *out, const GPtrArray *catalogs);
-void write_perf_metrics(FILE *out, const GPtrArray *catalogs);
 void write_reference(FILE *out, const GPtrArray *catalogs);
+void write_perf_json(const char *folder, const GPtrArray *catalogs);
 
 #endif /* GENERATOR_H */

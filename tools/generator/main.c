@@ -4,12 +4,17 @@
 
 #include "generator.h"
 
-static const struct {
+/* Each writes either to standard output or into a folder. */
+static const struct output {
 	const char *name;
 	void (*write)(FILE *out, const GPtrArray *catalogs);
+	void (*fill)(const char *folder, const GPtrArray *catalogs);
 } outputs[] = {
-	{ "builtin", write_builtin },
-	{ "driver", write_driver },
+	{ "builtin", .write = write_builtin },
+	{ "driver", .write = write_driver },
+	{ "libpfm4", .write = write_libpfm4 },
+	{ "perf-json", .fill = write_perf_json },
+	{ "reference", .write = write_reference },
 };
 
 /* This program is what makes them. */
@@ -35,7 +40,7 @@ void mistake(const char *file, unsigned int line, const char *format, ...)
 	report(error);
 }
 
-static int generate(const char *path, void (*write)(FILE *out, const GPtrArray *catalogs))
+static int generate(const struct output *output, const char *path, const char *folder)
 {
 	g_autoptr(Definitions) all = definitions_new(true);
 	g_autoptr(GPtrArray) catalogs = NULL;
@@ -52,23 +57,26 @@ static int generate(const char *path, void (*write)(FILE *out, const GPtrArray *
 		check(catalog);
 	if (g_hash_table_size(mistakes))
 		return EXIT_FAILURE;
-	write(stdout, catalogs);
-	if (!fflush(stdout) && !ferror(stdout))
-		return EXIT_SUCCESS;
-	perror("generator: standard output");
-	return EXIT_FAILURE;
+	if (folder)
+		output->fill(folder, catalogs);
+	else
+		output->write(stdout, catalogs);
+	if (fflush(stdout) || ferror(stdout)) {
+		perror("generator: standard output");
+		return EXIT_FAILURE;
+	}
+	return g_hash_table_size(mistakes) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int main(int argc, char **argv)
 {
 	mistakes = g_hash_table_new(g_str_hash, g_str_equal);
-	for (size_t i = 0; argc == 3 && i < ARRAY_SIZE(outputs); i++)
-		if (!strcmp(argv[1], outputs[i].name))
-			return generate(argv[2], outputs[i].write);
-
-	fputs("usage: generator OUTPUT CATALOG.xml\nOUTPUT is one of:", stderr);
 	for (size_t i = 0; i < ARRAY_SIZE(outputs); i++)
-		fprintf(stderr, " %s", outputs[i].name);
-	fputc('\n', stderr);
+		if (argc == (outputs[i].fill ? 4 : 3) && !strcmp(argv[1], outputs[i].name))
+			return generate(&outputs[i], argv[2], argv[3]);
+
+	for (size_t i = 0; i < ARRAY_SIZE(outputs); i++)
+		fprintf(stderr, "%-6s generator %s CATALOG.xml%s\n", i ? "" : "usage:",
+			outputs[i].name, outputs[i].fill ? " FOLDER" : "");
 	return 2;
 }

@@ -43,6 +43,13 @@ const struct amdgpu_perf_block *catalog_find_block(const struct amdgpu_perf_chip
 	return NULL;
 }
 
+char *catalog_pmu_name(const struct amdgpu_perf_block *block)
+{
+	g_autofree char *lower = g_ascii_strdown(block->name, -1);
+
+	return g_strconcat("amdgpu_", lower, NULL);
+}
+
 /* LLVM's names end in two hexadecimal digits. */
 unsigned int catalog_generation(const struct amdgpu_perf_chip *chip)
 {

@@ -54,6 +54,8 @@ const struct amdgpu_perf_chip *catalog_find_chip(const char *name, GError **erro
 /* A block by name, in any case, or NULL. */
 const struct amdgpu_perf_block *catalog_find_block(const struct amdgpu_perf_chip *chip,
 						   const char *name);
+/* "amdgpu_tcc", which perf matches to that block of every GPU. Free it. */
+char *catalog_pmu_name(const struct amdgpu_perf_block *block);
 
 /* The definitions of events/, which are compiled in. */
 struct catalog *catalog_new(const struct amdgpu_perf_chip *chip);
