@@ -335,6 +335,14 @@ struct degree {
 	int size;
 };
 
+/* ROCm's XML adds "LEVEL*0" to a formula just to have that event counted. */
+static bool is_times_zero(const struct expr *expr)
+{
+	return expr->type == EXPR_MULTIPLY &&
+	       ((expr->left->type == EXPR_NUMBER && expr->left->number == 0) ||
+		(expr->right->type == EXPR_NUMBER && expr->right->number == 0));
+}
+
 static struct degree degree_of(const struct expr *expr)
 {
 	struct degree left = { 0, !!expr->block }, right = {};
@@ -351,8 +359,9 @@ static struct degree degree_of(const struct expr *expr)
 					expr->reduction == FORMULA_SUM ? left.size : 0 };
 	case EXPR_ADD:
 	case EXPR_SUBTRACT:
-		/* ROCm's XML starts a ratio with "LEVEL*0+" to have that event counted. */
-		return (struct degree){ MIN(left.counts, right.counts),
+		if (is_times_zero(expr->left) || is_times_zero(expr->right))
+			return is_times_zero(expr->left) ? right : left;
+		return (struct degree){ MAX(left.counts, right.counts),
 					MAX(left.size, right.size) };
 	case EXPR_DIVIDE:
 		return (struct degree){ left.counts - right.counts, left.size - right.size };
