@@ -1,12 +1,14 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-TOOL_PACKAGES := glib-2.0 jansson ncursesw
+TOOL_PACKAGES := jansson ncursesw
 TOOL_SOURCES := $(wildcard tools/amdgpu-perf/*.c)
 # The libraries of tools/lib, each before those that it uses.
-TOOL_LIBS := $(call objects,$(KFD_SOURCES) $(STATUS_SOURCES)) $(INPUTS_LIBS)
+TOOL_LIBS := $(LIBPERF) $(INPUTS_LIBS) \
+	$(shell pkg-config --libs $(TOOL_PACKAGES))
 
-$(call objects,$(TOOL_SOURCES)): PART_CFLAGS += $(shell pkg-config --cflags $(TOOL_PACKAGES))
-$(eval $(call program,$(BUILD)/bin/amdgpu-perf,$(TOOL_SOURCES),$(TOOL_LIBS) \
-	$(shell pkg-config --libs $(TOOL_PACKAGES)) -lm))
-$(BUILD)/bin/amdgpu-perf: $(filter %.o,$(TOOL_LIBS))
+$(call objects,$(COUNTING_SOURCES)): | $(LIBPERF_HEADERS)
+$(call objects,$(TOOL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS) \
+	$(shell pkg-config --cflags $(TOOL_PACKAGES))
+$(eval $(call program,$(BUILD)/bin/amdgpu-perf,$(TOOL_SOURCES) $(COUNTING_SOURCES) \
+	$(KFD_SOURCES) $(STATUS_SOURCES),$(TOOL_LIBS)))
 all: $(BUILD)/bin/amdgpu-perf

@@ -12,6 +12,9 @@
 /* argv[0] is the command's name. Each returns the exit status. */
 int cmd_list(int argc, char **argv);
 int cmd_report(int argc, char **argv);
+int cmd_stat(int argc, char **argv);
+int cmd_top(int argc, char **argv);
+int cmd_export(int argc, char **argv);
 
 /* Writes "amdgpu-perf: ...\n" to standard error, with control characters made harmless. */
 void complain(const char *format, ...) __printf(1, 2);

@@ -2,6 +2,7 @@
 /* amdgpu-perf: finds the command and runs it. */
 #include <errno.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,6 +16,9 @@ static const struct command {
 } commands[] = {
 	{ "list", cmd_list, "List events and metrics" },
 	{ "report", cmd_report, "Evaluate panels and metrics on a saved run or a dump" },
+	{ "stat", cmd_stat, "Count events, metrics and panels while a command runs" },
+	{ "top", cmd_top, "Watch the GPUs in a terminal" },
+	{ "export", cmd_export, "Feed Prometheus or InfluxDB" },
 };
 
 static const struct command *running;
@@ -55,12 +59,51 @@ void usage_error(const char *format, ...)
 	exit(EXIT_USAGE);
 }
 
+static bool takes_value(const GOptionEntry *options, const char *word)
+{
+	for (; options->long_name; options++)
+		if (word[1] == '-' ? !strcmp(word + 2, options->long_name) :
+				     word[1] == options->short_name)
+			return options->arg != G_OPTION_ARG_NONE;
+	return false;
+}
+
+/* GLib does not take -I100 for -I 100, as perf and getopt do. */
+static char **detach_values(char **argv, const GOptionEntry *options, bool stop_at_operand)
+{
+	GPtrArray *words = g_ptr_array_new();
+
+	g_ptr_array_add(words, *argv++);
+	for (; *argv && strcmp(*argv, "--"); argv++) {
+		bool is_option = argv[0][0] == '-' && argv[0][1];
+
+		if (!is_option && stop_at_operand)
+			break;
+		if (!is_option || !takes_value(options, *argv)) {
+			g_ptr_array_add(words, *argv);
+		} else if (argv[0][1] != '-' && argv[0][2]) {
+			g_ptr_array_add(words, (char *)g_intern_string((char[]){ '-', argv[0][1], 0 }));
+			g_ptr_array_add(words, *argv + 2);
+		} else {
+			g_ptr_array_add(words, *argv);
+			if (argv[1])
+				g_ptr_array_add(words, *++argv);
+		}
+	}
+	do
+		g_ptr_array_add(words, *argv);
+	while (*argv++);
+	return (char **)g_ptr_array_free(words, false);
+}
+
 char **parse_options(int argc, char **argv, const GOptionEntry *options, const char *operands,
 		     gboolean stop_at_operand)
 {
 	g_autoptr(GOptionContext) context = g_option_context_new(operands);
 	g_autoptr(GError) error = NULL;
 
+	argv = detach_values(argv, options, stop_at_operand);
+	argc = g_strv_length(argv);
 	g_option_context_set_summary(context, running->summary);
 	g_option_context_set_strict_posix(context, stop_at_operand);
 	g_option_context_add_main_entries(context, options, NULL);

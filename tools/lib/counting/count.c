@@ -94,16 +94,8 @@ static void for_open_groups(struct plan *plan, void (*act)(struct group *group))
 
 static void close_group(struct group *group)
 {
-	/* The leader goes last: without it, the others would each start to count. */
-	for (unsigned int i = group->counters->len; i--;) {
-		struct counter *counter = group->counters->pdata[i];
-
-		if (!counter->evsel)
-			continue;
-		perf_evsel__close(counter->evsel);
-		perf_evlist__remove(group->evlist, counter->evsel);
-		g_clear_pointer(&counter->evsel, perf_evsel__delete);
-	}
+	for (unsigned int i = 0; i < group->counters->len; i++)
+		((struct counter *)group->counters->pdata[i])->evsel = NULL;
 	g_clear_pointer(&group->evlist, perf_evlist__delete);
 }
 
@@ -156,6 +148,7 @@ static void read_group(struct group *group)
 		struct counter *counter = group->counters->pdata[i];
 		struct perf_counts_values now;
 
+		counter->sync_error = group->plan->sync_error;
 		if (perf_evsel__read(counter->evsel, 0, 0, &now)) {
 			counter->recent = (struct reading){};
 			continue;

@@ -144,6 +144,7 @@ static struct group *group_at(struct solver *solver, const struct pmu *pmu, unsi
 	while (groups->len <= pass) {
 		struct group *group = g_new0(struct group, 1);
 
+		group->plan = solver->plan;
 		group->pmu = pmu;
 		group->pass = groups->len;
 		group->ids = g_array_new(false, false, sizeof(unsigned int));
@@ -195,6 +196,7 @@ static struct counter *counter_for(struct solver *solver, const struct spec *spe
 	if (slots)
 		g_array_append_val(group->ids, id);
 	group->slots += slots;
+	group->gated |= spec->gated;
 	counter = g_new0(struct counter, 1);
 	counter->spec = *spec;
 	counter->group = group;
@@ -296,6 +298,8 @@ void plan_solve(struct plan *plan, bool replay)
 	}
 
 	for (unsigned int i = 0; i < nr_blocks; i++) {
+		unsigned int first = plan->groups->len;
+
 		for (unsigned int pass = 0; pass < solver.grid[i]->len; pass++) {
 			struct group *group = solver.grid[i]->pdata[pass];
 
@@ -304,6 +308,8 @@ void plan_solve(struct plan *plan, bool replay)
 			else
 				group_free(group);
 		}
+		for (unsigned int j = first; j < plan->groups->len; j++)
+			((struct group *)plan->groups->pdata[j])->turns = plan->groups->len - first;
 		g_ptr_array_unref(solver.grid[i]);
 	}
 }

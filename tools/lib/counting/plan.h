@@ -27,7 +27,10 @@
  * @config: the event id with AMDGPU_PERF_CONFIG_ACCUM, _MAX or _MIN
  * @config1: the instances of a bank, or 0 for all
  * @config2: the banks, or 0 for all
- * @alias: its name in the PMU's events directory, or NULL; not part of its identity
+ * @alias: its name in the PMU's events directory, or NULL
+ * @gated: it counts only queues that are open for counting
+ *
+ * The last two are no part of its identity.
  */
 struct spec {
 	const struct pmu *pmu;
@@ -35,11 +38,15 @@ struct spec {
 	uint64_t config1;
 	uint64_t config2;
 	const char *alias;
+	bool gated;
 };
 
 /* Narrows @spec to one flat instance. */
 void spec_select(struct spec *spec, unsigned int flat);
 bool spec_selects(const struct spec *spec, unsigned int flat);
+
+/* Applies one of perf's terms, such as inst3, se_mask=0x3, event=17 or max. */
+bool spec_parse_term(struct spec *spec, const char *term, GError **error);
 
 /* Appends perf's spelling, such as amdgpu_tcc_0/TCC_HIT,inst3/; @numbered keeps the _0. */
 void spec_spell(const struct spec *spec, bool numbered, GString *out);
@@ -57,6 +64,7 @@ struct reading {
  * @group: its group
  * @total: since it was opened
  * @recent: between the last two plan_read()
+ * @sync_error: why these may lack the latest events, or 0
  * @evsel: while it is open
  */
 struct counter {
@@ -64,22 +72,29 @@ struct counter {
 	struct group *group;
 	struct reading total;
 	struct reading recent;
+	int sync_error;
 	struct perf_evsel *evsel;
 };
 
 /**
  * struct group - events of one PMU that count together
+ * @plan: its plan
  * @pmu: the PMU
  * @pass: the run of the command that it belongs to, if the plan is for replay
  * @slots: the hardware counters that it takes
+ * @turns: the number of groups that its block has
+ * @gated: one of its events is, and so holds up all while only closed queues run
  * @ids: each distinct event id with its accum bit, as unsigned int
  * @counters: each struct counter, the leader first
  * @evlist: while it is open
  */
 struct group {
+	const struct plan *plan;
 	const struct pmu *pmu;
 	unsigned int pass;
 	unsigned int slots;
+	unsigned int turns;
+	bool gated;
 	GArray *ids;
 	GPtrArray *counters;
 	struct perf_evlist *evlist;

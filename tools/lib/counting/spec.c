@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The instance selectors of an event, and how perf spells it. */
+#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <util/util.h>
 
 #include "plan.h"
 
@@ -42,6 +45,83 @@ bool spec_selects(const struct spec *spec, unsigned int flat)
 	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_SE_SHIFT), place.se) &&
 	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_SA_SHIFT), place.sa) &&
 	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_XCC_SHIFT), place.xcc);
+}
+
+static bool parse_selector(struct spec *spec, const char *key, uint64_t value, GError **error)
+{
+	const struct amdgpu_perf_shape *shape = &spec->pmu->shape;
+	const struct {
+		const char *name;
+		unsigned int extent;
+		uint64_t *config;
+		unsigned int shift;
+	} dimensions[] = {
+		{ "inst", shape->instances, &spec->config1, 0 },
+		{ "se", shape->ses, &spec->config2, AMDGPU_PERF_CONFIG2_SE_SHIFT },
+		{ "sa", shape->sas, &spec->config2, AMDGPU_PERF_CONFIG2_SA_SHIFT },
+		{ "xcc", shape->xccs, &spec->config2, AMDGPU_PERF_CONFIG2_XCC_SHIFT },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(dimensions); i++) {
+		const char *name = dimensions[i].name, *rest;
+		unsigned int extent = dimensions[i].extent;
+		guint64 index, mask;
+
+		if (!g_str_has_prefix(key, name))
+			continue;
+		rest = key + strlen(name);
+		if (!strcmp(rest, "_mask"))
+			mask = value;
+		else if (value == 1 && g_ascii_string_to_unsigned(rest, 10, 0, 999, &index, NULL))
+			mask = 1ULL << MIN(index, 63);
+		else
+			break;
+		if (mask >> extent) {
+			g_set_error(error, COUNTING_ERROR, EINVAL, "%s has %s0 to %s%u only",
+				    spec->pmu->name, name, name, extent - 1);
+			return false;
+		}
+		if (extent > 1)
+			*dimensions[i].config |= mask << dimensions[i].shift;
+		return true;
+	}
+	g_set_error(error, COUNTING_ERROR, EINVAL,
+		    "'%s' is none of event=N, accum, max, min, instN, seN, saN, xccN and their _mask=N",
+		    key);
+	return false;
+}
+
+bool spec_parse_term(struct spec *spec, const char *term, GError **error)
+{
+	g_autofree char *key = g_ascii_strdown(term, strcspn(term, "="));
+	const char *text = strchr(term, '=');
+	uint64_t value = 1;
+	char *end;
+
+	if (text) {
+		value = strtoull(text + 1, &end, g_ascii_strncasecmp(text, "=0x", 3) ? 10 : 16);
+		if (*end || !g_ascii_isdigit(text[1])) {
+			g_set_error(error, COUNTING_ERROR, EINVAL, "%s takes a number", key);
+			return false;
+		}
+	}
+	if (text && !strcmp(key, "event")) {
+		if (value > spec->pmu->block->max_event) {
+			g_set_error(error, COUNTING_ERROR, EINVAL, "%s has events 0 to %u only",
+				    spec->pmu->name, spec->pmu->block->max_event);
+			return false;
+		}
+		spec->config = (spec->config & ~AMDGPU_PERF_CONFIG_EVENT) | value;
+	} else if (!strcmp(key, "accum")) {
+		spec->config |= value ? AMDGPU_PERF_CONFIG_ACCUM : 0;
+	} else if (!strcmp(key, "max")) {
+		spec->config |= value ? AMDGPU_PERF_CONFIG_MAX : 0;
+	} else if (!strcmp(key, "min")) {
+		spec->config |= value ? AMDGPU_PERF_CONFIG_MIN : 0;
+	} else {
+		return parse_selector(spec, key, value, error);
+	}
+	return true;
 }
 
 static void spell_mask(const char *name, uint64_t mask, GString *out)

@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Properties of plans for random ties on every chip, and of perf's spelling. */
+#include <counting/plan.h>
+#include <string.h>
+
+#define ROUNDS 60
+#define MAX_TIES 30
+#define MAX_SPECS 7
+
+struct wishes {
+	struct tie *tie;
+	struct spec specs[MAX_SPECS];
+	unsigned int count;
+};
+
+static struct spec random_spec(GRand *rand, const struct gpu *gpu, int nr_blocks, int nr_ids)
+{
+	struct spec spec = {
+		.pmu = &gpu->pmus[g_rand_int_range(rand, 0, nr_blocks)],
+		.config = g_rand_int_range(rand, 0, nr_ids),
+	};
+
+	if (spec.pmu->block->accumulator && spec.config % 4 == 1)
+		spec.config |= AMDGPU_PERF_CONFIG_ACCUM;
+	if (g_rand_boolean(rand))
+		spec_select(&spec, g_rand_int_range(rand, 0, spec.pmu->size));
+	return spec;
+}
+
+/* Adds an id to a set, and returns the hardware counters that this takes. */
+static unsigned int take(uint64_t *set, const struct spec *spec)
+{
+	uint64_t bit = 1ULL << (spec->config & AMDGPU_PERF_CONFIG_EVENT);
+	bool known = *set & bit;
+
+	*set |= bit;
+	return known ? 0 : spec->config & AMDGPU_PERF_CONFIG_ACCUM ? 2 : 1;
+}
+
+static unsigned int slots_in(const struct wishes *ties, unsigned int nr_ties, const struct pmu *pmu)
+{
+	unsigned int slots = 0;
+	uint64_t set = 0;
+
+	for (; nr_ties--; ties++)
+		for (unsigned int i = 0; i < ties->count; i++)
+			if (ties->specs[i].pmu == pmu)
+				slots += take(&set, &ties->specs[i]);
+	return slots;
+}
+
+static void check_tie(const struct wishes *wishes, bool replay)
+{
+	bool all_fit = true;
+
+	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++)
+		all_fit &= slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots;
+	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++) {
+		const struct counter *counter = tie_counter(wishes->tie, a);
+
+		g_assert_nonnull(counter);
+		g_assert_true(counter->spec.pmu == a->pmu && counter->group->pmu == a->pmu);
+		g_assert_cmphex(counter->spec.config, ==, a->config);
+		g_assert_cmphex(counter->spec.config1, ==, a->config1);
+		g_assert_cmphex(counter->spec.config2, ==, a->config2);
+		for (const struct spec *b = wishes->specs; b < a; b++) {
+			const struct group *other = tie_counter(wishes->tie, b)->group;
+
+			if (a->pmu == b->pmu && slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots)
+				g_assert_true(other == counter->group);
+			if (replay && all_fit)
+				g_assert_cmpuint(other->pass, ==, counter->group->pass);
+		}
+	}
+}
+
+static void check_group(const struct group *group, const struct wishes *ties, unsigned int nr_ties,
+			bool replay)
+{
+	const struct plan *plan = group->plan;
+	unsigned int slots = 0;
+	uint64_t set = 0;
+
+	for (unsigned int i = 0; i < group->counters->len; i++)
+		slots += take(&set, &((struct counter *)group->counters->pdata[i])->spec);
+	g_assert_cmpuint(slots, ==, group->slots);
+	g_assert_cmpuint(slots, >, 0);
+	g_assert_cmpuint(slots, <=, group->pmu->block->nr_slots);
+	g_assert_cmpuint(group->pass, <, plan->nr_passes);
+	for (unsigned int i = 0; plan->groups->pdata[i] != group; i++) {
+		const struct group *other = plan->groups->pdata[i];
+
+		g_assert_false(other->pmu == group->pmu && other->pass == group->pass);
+	}
+	/* Nothing is multiplexed that would fit. */
+	if (!replay && slots_in(ties, nr_ties, group->pmu) <= group->pmu->block->nr_slots)
+		g_assert_cmpuint(group->turns, ==, 1);
+}
+
+static void check_random_plan(GRand *rand, const struct gpu *gpu, bool replay)
+{
+	int nr_blocks = g_rand_int_range(rand, 1, gpu->chip->nr_blocks + 1);
+	unsigned int nr_ties = g_rand_int_range(rand, 1, MAX_TIES + 1);
+	int nr_ids = g_rand_int_range(rand, 1, 20);
+	struct plan *plan = plan_new(gpu);
+	struct wishes ties[MAX_TIES];
+
+	for (struct wishes *wishes = ties; wishes < ties + nr_ties; wishes++) {
+		wishes->tie = plan_tie(plan);
+		wishes->count = g_rand_int_range(rand, 0, MAX_SPECS + 1);
+		for (unsigned int i = 0; i < wishes->count; i++) {
+			wishes->specs[i] = random_spec(rand, gpu, nr_blocks, nr_ids);
+			tie_add(wishes->tie, &wishes->specs[i]);
+		}
+	}
+	plan_solve(plan, replay);
+	for (unsigned int i = 0; i < nr_ties; i++)
+		check_tie(&ties[i], replay);
+	for (unsigned int i = 0; i < plan->groups->len; i++)
+		check_group(plan->groups->pdata[i], ties, nr_ties, replay);
+	plan_free(plan);
+}
+
+static void test_random_plans(void)
+{
+	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
+
+	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++) {
+		struct gpu *gpu = gpu_imagine(chip, 0);
+
+		for (int round = 0; round < ROUNDS; round++)
+			check_random_plan(rand, gpu, round % 2);
+		gpu_free(gpu);
+	}
+}
+
+static void test_loose_events_fill_their_groups(void)
+{
+	struct gpu *gpu = gpu_imagine(amdgpu_perf_chips, 0);
+	struct plan *plan = plan_new(gpu);
+
+	for (uint64_t id = 0; id < 41; id++)
+		tie_add(plan_tie(plan), &(struct spec){ .pmu = gpu_pmu(gpu, "tcc"), .config = id });
+	plan_solve(plan, true);
+	g_assert_cmpuint(plan->nr_passes, ==, 11);
+	plan_free(plan);
+	gpu_free(gpu);
+}
+
+static void check_instance(const struct pmu *pmu, unsigned int flat)
+{
+	struct spec spec = { .pmu = pmu, .config = 3 }, parsed = { .pmu = pmu };
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_auto(GStrv) words = NULL;
+
+	spec_select(&spec, flat);
+	for (unsigned int other = 0; other < pmu->size; other++)
+		g_assert_true(spec_selects(&spec, other) == (other == flat));
+	spec_spell(&spec, true, text);
+	words = g_strsplit_set(text->str, "/,", -1);
+	g_assert_cmpstr(words[0], ==, pmu->name);
+	for (char **term = words + 1; **term; term++)
+		g_assert_true(spec_parse_term(&parsed, *term, NULL));
+	g_assert_cmphex(parsed.config, ==, spec.config);
+	g_assert_cmphex(parsed.config1, ==, spec.config1);
+	g_assert_cmphex(parsed.config2, ==, spec.config2);
+}
+
+static void test_every_instance_is_selected_alone(void)
+{
+	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++) {
+		struct gpu *gpu = gpu_imagine(chip, 12);
+
+		for (unsigned int block = 0; block < chip->nr_blocks; block++)
+			for (unsigned int flat = 0; flat < gpu->pmus[block].size; flat++)
+				check_instance(&gpu->pmus[block], flat);
+		gpu_free(gpu);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	g_test_add_func("/planner/random-plans", test_random_plans);
+	g_test_add_func("/planner/loose-events-fill-their-groups",
+			test_loose_events_fill_their_groups);
+	g_test_add_func("/planner/every-instance-is-selected-alone",
+			test_every_instance_is_selected_alone);
+	return g_test_run();
+}

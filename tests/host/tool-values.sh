@@ -1,0 +1,129 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# What stat and export make of given readings, and how stat treats its command.
+# GPU 0 is an MI200 with 2 of its 8 x 14 CUs fused off, and GPU 2 an MI300.
+
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+# shellcheck source=tests/tool/fake-gpus.sh
+. "$(dirname "$0")/../tool/fake-gpus.sh"
+
+fake_gpu 0 gfx90a 1 8 14 32 0-12,14-26,28-111
+fake_gpu 2 gfx942 8 4 10 16
+l2='108:17=300 108:19=100 308:17=5'
+
+# values FILTER COUNTS ARGUMENT...: stat's records, through jq, on one line.
+values() {
+	with "$2" stat --json "${@:3}" -- true 2>/dev/null | jq -c "$1" | paste -sd ' '
+}
+
+is "a record" "$(with "$l2" stat --json -g 0 -e tcc_hit true)" \
+	'{"name": "TCC_HIT", "value": 300, "unit": "", "gpu": 0, "coverage": 1}'
+is "a metric for each GPU" "$(values '[.gpu, .value, .unit]' "$l2" -M L2CacheHit --sum)" \
+	'[0,75,"%"] [2,100,"%"]'
+is "--sum" "$(values '[.gpu, .value]' "$l2" -e TCC_HIT --sum)" '[null,305]'
+like "the table adds up" "$(with "$l2" stat -e TCC_HIT true)" 'all +TCC_HIT +305 +100%'
+like "--per-gpu" "$(with "$l2" stat --per-gpu -e TCC_HIT true)" '0 +TCC_HIT +300 .*2 +TCC_HIT +5 '
+is "a GPU by its address" "$(values .gpu '' -e TCC_HIT -g 02:00.0)" 2
+refuses "no such GPU" 'no GPU 1; there is GPU 0 at 0000:00:00.0, GPU 2' with '' stat -g 0-2 true
+like "64 bits are printed in full" \
+	"$(with 108:17=18446744073709551615 stat --json -g 0 -e TCC_HIT_sum true)" \
+	'"value": 18446744073709551615,'
+is "a scaled count" "$(values '[.value, .coverage, .unscaled]' 108:17=300@25 -g 0 -e TCC_HIT)" \
+	'[1200,0.25,300]'
+like "is marked in the table" "$(with 108:17=300@25 stat -g 0 -e TCC_HIT true)" '1200 +25.0%, scaled'
+is "a metric has its least coverage" \
+	"$(values '[.value, .coverage]' '108:17=150@50 108:19=100' -g 0 -M L2CacheHit)" '[75,0.5]'
+is "what never ran is null" \
+	"$(values '[.value, .coverage, .reason > ""]' 108:17=0@0 -g 0 -e TCC_HIT -M L2CacheHit)" \
+	'[null,0,true] [null,0,true]'
+is "and is no part of a sum" "$(values .value '108:17=0@0 308:17=5' --sum -e TCC_HIT)" 'null 5'
+is "0/0 is null" "$(values .value '' -g 0 -M L2CacheHit)" null
+is "a chip that lacks an event says so" \
+	"$(values '[.gpu, .value, (.reason // "" | test("gfx90a"))]' '' -e TCC_BUBBLE)" \
+	'[0,null,true] [2,0,false]'
+is "a GPU that cannot be opened does not stop the others" \
+	"$(values .value '108:17=!19 308:17=5' -e TCC_HIT)" 'null 5'
+refuses "with none, the command is not run" 'cannot open amdgpu_tcc_0/TCC_HIT/: Permission denied' \
+	with '108:17=!13' stat -g 0 -e TCC_HIT touch "$tmp/ran"
+ok "indeed not" test ! -e "$tmp/ran"
+is "constants leave out fused-off units" "$(values .value '' -g 0 -M 'CUs=CU_NUM' -e TCC_HIT)" '0 110'
+is "so does --per-instance" \
+	"$(values .instance '' -g 0 --per-instance -e TA_TA_BUSY | cut -d ' ' -f 13,14,110,111)" \
+	'12 14 111'
+refuses "and an instance that is fused off is refused" 13 with '' stat -g 0 -e 'TA_TA_BUSY[13]' true
+is "a metric by instance" "$(values '[.name, .value]' "$l2" -g 0 --per-instance -M L2CacheHit |
+	cut -d ' ' -f 32-)" '["L2CacheHit[31]",75]'
+is "an accumulator names its level" \
+	"$(values '[.name, .of]' '' -g 0 -e SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES)" \
+	'["SQ_LEVEL_WAVES",null] ["SQ_ACCUM_PREV_HIRES","SQ_LEVEL_WAVES"]'
+is "CSV" "$(with "$l2" stat --csv -g 0 -e 'amdgpu_tcc/TCC_HIT,inst1/' true)" \
+	'time,name,value,unit,gpu,coverage,reason,instance,unscaled,of,missed,table,column
+,"amdgpu_tcc/TCC_HIT,inst1/",300,,0,1,,,,,,,'
+is "intervals add up to the summary" \
+	"$(with "$l2" stat --json -g 0 -e TCC_HIT -I 10 --summary sleep 0.05 |
+		jq -s '(map(select(.time).value) | add) == .[-1].value and .[-1].time == null')" true
+is "more events than the limit of open files, which the command keeps" \
+	"$(ulimit -Sn 64 && with '' stat --per-instance -e TCC_HIT,TCC_MISS -o /dev/null \
+		bash -c 'ulimit -Sn')" 64
+is "the default is the built-in panels" \
+	"$(with "$l2" stat --json true 2>/dev/null | jq -s 'map(.table) | unique | length >= 4')" true
+
+five=TCC_REQ,TCC_READ,TCC_WRITE,TCC_HIT,TCC_MISS
+like "thin coverage suggests --replay" "$(with 108:19=1@10 stat -g 0 -e $five true 2>&1)" --replay
+is "--replay runs once a pass" "$(with '' stat --replay -e $five -o /dev/null echo run 2>/dev/null)" \
+	$'run\nrun'
+is "and ends when a run is killed" \
+	"$( (with '' stat --replay --json -g 0 -e $five sh -c 'kill $$') 2>/dev/null | jq -sc 'map(.value)')" \
+	'[0,0,0,0,null]'
+
+with "$l2" stat -g 0 -M L2CacheHit -I 10 --save "$tmp/run" -o "$tmp/out" true
+is "report reads a saved run" \
+	"$("$tool" report --from "$tmp/run" -M L2CacheHit --json | jq -s '.[0].value')" 75
+refuses "an output that cannot be written" 'cannot write' with '' stat -e TCC_HIT -o /dev/full true
+refuses "a run that cannot be saved" no/run with '' stat -e TCC_HIT --save "$tmp/no/run" touch "$tmp/ran"
+ok "is refused before it starts" test ! -e "$tmp/ran"
+
+status() {
+	(with '' stat -e TCC_HIT -o "$tmp/out" -- "$@") >/dev/null 2>&1
+	echo $?
+}
+is "the exit status is the command's" "$(status sh -c 'exit 42')" 42
+is "so is a fatal signal" "$(status sh -c 'kill -USR1 $$')" $((128 + $(kill -l USR1)))
+is "no such command" "$(status "$tmp/none")" 127
+is "not a program" "$(status "$tmp/out")" 126
+# shellcheck disable=SC2016
+is "a signal to us reaches the command" \
+	"$(status sh -c 'trap "exit 7" TERM; kill $PPID; while :; do sleep 0.1; done')" 7
+like "and the results are still printed" "$(<"$tmp/out")" TCC_HIT
+is "the command inherits no file" \
+	"$(with '' stat -e TCC_HIT -o /dev/null ls /proc/self/fd)" "$(ls /proc/self/fd)"
+like "the gate library comes first, once" \
+	"$(HSA_TOOLS_LIB='a.so  /x/libamdgpu-perf-gate.so "b c.so"' with '' stat -e TCC_HIT -o /dev/null \
+		printenv HSA_TOOLS_LIB)" '^"?/[^"]*/lib/libamdgpu-perf-gate.so"? a.so "b c.so"$'
+
+printf '<global><metric name=Odd unit="a \\"b\\", c=\\\\" expr="TCC_HIT/2"></metric></global>' >"$tmp/odd.xml"
+influx=$(with '108:17=300@50' export --prometheus "$tmp/gpu.prom" --influx -g 0 -e TCC_HIT,tcc_hit \
+	-M Odd --definitions "$tmp/odd.xml" -I 10 --count 2)
+gpu='gpu="0",pci_address="0000:00:00.0",chip="gfx90a"'
+is "Prometheus: unscaled totals, gauges, and text as text" "$(grep -v '^#' "$tmp/gpu.prom")" \
+	"amdgpu_perf_events_total{event=\"TCC_HIT\",$gpu} 900
+amdgpu_perf_event_coverage_ratio{event=\"TCC_HIT\",$gpu} 0.5
+amdgpu_perf_event_recent_coverage_ratio{event=\"TCC_HIT\",$gpu} 0.5
+amdgpu_perf_metric{metric=\"Odd\",unit=\"a \\\"b\\\", c=\\\\\",$gpu} 300
+amdgpu_perf_metric_coverage_ratio{metric=\"Odd\",unit=\"a \\\"b\\\", c=\\\\\",$gpu} 0.5
+amdgpu_perf_up{$gpu} 1
+amdgpu_perf_missing_processes{$gpu} 0"
+tags="chip=gfx90a,gpu=0,hostname=$HOSTNAME,type=accelerator,type-id=0000:00:00.0"
+is "InfluxDB: the same" "$(tail -n 2 <<<"$influx" | sed -E 's/ [0-9]{19}$//')" \
+	"TCC_HIT,$tags value=900i,coverage=0.5,recent_coverage=0.5
+Odd,$tags,unit=a\\ \"b\"\\,\\ c\\=/ value=300,coverage=0.5"
+with '108:17=!19' export --prometheus "$tmp/gpu.prom" -g 0 -e TCC_HIT -I 10 --count 1 2>/dev/null
+like "export waits for a GPU that is away" "$(<"$tmp/gpu.prom")" 'amdgpu_perf_up\{[^}]*\} 0'
+unlike "and gives it no total" "$(<"$tmp/gpu.prom")" events_total
+refuses "but not for permission" 'Permission denied' with '108:17=!13' export --influx -g 0 -e TCC_HIT
+mkfifo "$tmp/fifo"
+refuses "export replaces only a regular file" 'regular file' with '' export --prometheus "$tmp/fifo"
+refuses "top needs a terminal" 'needs a terminal' with '' top
+finish

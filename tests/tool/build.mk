@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+
+$(call objects,tests/tool/fake-perf.c): PART_CFLAGS += -fPIC
+$(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-shared))
+
+$(call objects,tests/host/planner.c tests/host/record.c): PART_CFLAGS += $(GLIB_CFLAGS) -Itools
+$(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES), \
+	$(LIBPERF) $(CATALOG_LIBS)))
+$(eval $(call program,$(BUILD)/tests/host/record,tests/host/record.c tools/amdgpu-perf/record.c, \
+	$(GLIB_LIBS) -ljansson -lcsv -lm))
+
+# The manual's example, built as it says to.
+$(call objects,Documentation/examples/count-region.c): PART_CFLAGS += $(LIBPERF_CFLAGS)
+$(call objects,Documentation/examples/count-region.c): | $(LIBPERF_HEADERS)
+$(eval $(call program,$(BUILD)/tests/guest/bin/count-region,Documentation/examples/count-region.c, \
+	$(LIBPERF)))
+
+$(BUILD)/tests/guest/bin/%: Documentation/examples/%
+	$(call quiet,INSTALL) install -D $< $@
+
+test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/record \
+	guest/bin/count-region guest/bin/slurm-job-counters guest/bin/perf-control-region)

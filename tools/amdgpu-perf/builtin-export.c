@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* amdgpu-perf export: keeps counting, and hands each sample to a monitoring system. */
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "builtin.h"
+#include "export-formats.h"
+#include "workload.h"
+
+#define DEFAULT_INTERVAL_MS 1000
+#define RESCAN_NS (5 * NSEC_PER_SEC)
+
+struct export_options {
+	struct measure_options measure;
+	char *prometheus;
+	gboolean influx;
+	int interval_ms;
+	int count;
+};
+
+static void parse(int argc, char **argv, struct export_options *to)
+{
+	const GOptionEntry entries[] = {
+		{ "prometheus", 0, 0, G_OPTION_ARG_FILENAME, &to->prometheus,
+		  "Keep replacing this file, for node_exporter", "FILE" },
+		{ "influx", 0, 0, G_OPTION_ARG_NONE, &to->influx,
+		  "Print InfluxDB line protocol", NULL },
+		MEASURE_OPTIONS(to->measure),
+		INTERVAL_OPTION(to->interval_ms, "The time between samples; by default 1000"),
+		{ "count", 0, 0, G_OPTION_ARG_INT, &to->count, "End after this many intervals",
+		  "N" },
+		G_OPTION_ENTRY_NULL,
+	};
+	char **operands = parse_options(argc, argv, entries, NULL, false);
+	struct stat file;
+
+	if (operands[0])
+		usage_error("export takes no operand such as '%s'", operands[0]);
+	if (!to->prometheus && !to->influx)
+		usage_error("say where to: --prometheus FILE, --influx, or both");
+	if (to->count < 0)
+		usage_error("--count cannot be negative");
+	check_interval(to->interval_ms);
+	/* Renaming over it would do away with /dev/null or /dev/stdout. */
+	if (to->prometheus && !lstat(to->prometheus, &file) && !S_ISREG(file.st_mode))
+		usage_error("%s would be replaced, so it must be a regular file", to->prometheus);
+}
+
+static bool publish(const struct export_options *options, const struct measure *measure,
+		    bool interval_ended, GError **error)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	if (options->influx) {
+		format_influx(measure, interval_ended, text);
+		fputs(text->str, stdout);
+		fflush(stdout);
+	}
+	if (!options->prometheus)
+		return true;
+	format_prometheus(measure, interval_ended, g_string_truncate(text, 0));
+	return g_file_set_contents(options->prometheus, text->str, text->len, error);
+}
+
+/* A GPU that is away may come back, but nobody will grant us more rights. */
+static bool may_open_later(const struct measure *measure)
+{
+	for (unsigned int i = 0; i < measure->devices->len; i++)
+		if (!((struct device *)measure->devices->pdata[i])->open_is_hopeless)
+			return true;
+	return false;
+}
+
+static void keep_exporting(const struct export_options *options, struct measure *measure,
+			   struct workload *signals)
+{
+	uint64_t interval = options->interval_ms * NSEC_PER_MSEC, scanned = monotonic_ns();
+	bool ending = false, failing = false;
+
+	for (uint64_t done = 1; !ending; done++) {
+		g_autoptr(GError) error = NULL;
+
+		ending = workload_wait(signals, next_deadline(measure->started_ns, interval)) ||
+			 done == (uint64_t)options->count;
+		if (ending)
+			measure_stop(measure);
+		else
+			measure_sample(measure);
+		/* A full disk may pass; the totals would not survive our ending. */
+		if (!publish(options, measure, true, &error) && !failing)
+			fail(error);
+		failing = error;
+		ending |= ferror(stdout);
+
+		if (!ending && monotonic_ns() - scanned > RESCAN_NS) {
+			measure_find_new_gpus(measure);
+			scanned = monotonic_ns();
+		}
+		if (!ending)
+			measure_open(measure, 0);
+		measure_tell(measure);
+		measure_forget_old_notes(measure);
+	}
+}
+
+int cmd_export(int argc, char **argv)
+{
+	struct export_options options = { .interval_ms = DEFAULT_INTERVAL_MS };
+	g_autoptr(Measure) measure = NULL;
+	g_autoptr(GError) error = NULL;
+	char *no_command[] = { NULL };
+	struct workload signals;
+	bool going;
+
+	parse(argc, argv, &options);
+	measure = measure_new(&options.measure, &error);
+	if (!measure)
+		return fail(error);
+	if (!measure->asks->len)
+		measure_ask_overview(measure);
+	going = measure_plan(measure, &error) && (measure_open(measure, 0) || may_open_later(measure));
+	measure_tell(measure);
+	if (!going)
+		return error ? fail(error) : EXIT_FAILURE;
+
+	workload_init(&signals, no_command);
+	/* The first output says that counting has begun. */
+	measure_start(measure);
+	measure_sample(measure);
+	if (!publish(&options, measure, false, &error))
+		return fail(error);
+	keep_exporting(&options, measure, &signals);
+	return EXIT_SUCCESS;
+}

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Counts on all the GPUs of a measurement at once, and keeps its time. */
+#include <errno.h>
+#include <status/status.h>
+#include <string.h>
+
+#include "advice.h"
+#include "builtin.h"
+#include "measure.h"
+
+static bool is_open(const struct device *device)
+{
+	for (unsigned int i = 0; i < device->plan->groups->len; i++)
+		if (((struct group *)device->plan->groups->pdata[i])->evlist)
+			return true;
+	return false;
+}
+
+static void open_device(struct device *device, unsigned int pass)
+{
+	struct measure *measure = device->measure;
+	g_autoptr(GError) error = NULL;
+	g_autofree char *advice = NULL;
+
+	if (plan_open(device->plan, measure->replay ? (int)pass : ALL_PASSES, &error)) {
+		if (!measure->replay)
+			g_clear_pointer(&device->open_error, g_free);
+		return;
+	}
+	if (error->domain == COUNTING_ERROR)
+		advice = open_advice(error->code, device->gpu->number);
+	device->open_is_hopeless = error->code != ENODEV && error->code != ETIMEDOUT &&
+				   error->code != EBUSY;
+	g_free(device->open_error);
+	device->open_error = g_strdup(error->message);
+	measure_note(measure, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
+}
+
+static void for_plans(struct measure *measure, void (*act)(struct plan *plan))
+{
+	for (unsigned int i = 0; i < measure->devices->len; i++)
+		act(((struct device *)measure->devices->pdata[i])->plan);
+}
+
+bool measure_open(struct measure *measure, unsigned int pass)
+{
+	bool any = false;
+
+	for (unsigned int i = 0; i < measure->devices->len; i++) {
+		struct device *device = measure->devices->pdata[i];
+
+		if (!is_open(device)) {
+			open_device(device, pass);
+			/* A GPU that comes late joins in at once. */
+			if (measure->started_ns && !measure->replay)
+				plan_enable(device->plan);
+		}
+		any |= is_open(device);
+	}
+	return any;
+}
+
+/* A failure is kept in the plan, and comes out as the reason for a missing value. */
+static void sync_plan(struct plan *plan)
+{
+	plan_sync(plan);
+}
+
+void measure_start(struct measure *measure)
+{
+	for_plans(measure, plan_enable);
+	for_plans(measure, sync_plan);
+	g_array_set_size(measure->pass_ns, measure->pass_ns->len + 1);
+	measure->started_ns = monotonic_ns();
+}
+
+static bool counts_gated_event(const struct device *device)
+{
+	for (unsigned int i = 0; i < device->plan->groups->len; i++) {
+		const struct group *group = device->plan->groups->pdata[i];
+
+		if (group->evlist && group->gated)
+			return true;
+	}
+	return false;
+}
+
+static void add_missed(char **list, const struct missed_process *process)
+{
+	g_autofree char *old = *list;
+	g_autofree char *name = process->pid ?
+					g_strdup_printf("%s (pid %d)", process->name, process->pid) :
+					g_strdup("a short process");
+
+	*list = old && strstr(old, name) ? g_steal_pointer(&old) :
+					   g_strconcat(old ?: "", old ? ", " : "", name, NULL);
+}
+
+static void find_missed(struct device *device, uint64_t since_ns)
+{
+	struct gpu_status status;
+
+	g_clear_pointer(&device->missed[PERIOD_RECENT], g_free);
+	if (!counts_gated_event(device) ||
+	    gpu_status_read(GPU_STATUS_DIR, device->gpu->pci_address, &status))
+		return;
+	for (unsigned int i = 0; i < status.nr_missed; i++) {
+		const struct missed_process *process = &status.missed[i];
+		char text[MISSED_MESSAGE_SIZE];
+
+		if (process->until_ns < since_ns)
+			continue;
+		add_missed(&device->missed[PERIOD_RECENT], process);
+		if (measure_note(device->measure, "GPU %u: %s", device->gpu->number,
+				 missed_message(process, text)) &&
+		    strlen(device->missed[PERIOD_WHOLE] ?: "") < MISSED_MESSAGE_SIZE)
+			add_missed(&device->missed[PERIOD_WHOLE], process);
+	}
+}
+
+static void read_until(struct measure *measure, uint64_t now)
+{
+	uint64_t *elapsed = &g_array_index(measure->pass_ns, uint64_t, measure->pass_ns->len - 1);
+
+	measure->recent_ns = now - measure->started_ns - *elapsed;
+	*elapsed += measure->recent_ns;
+	for (unsigned int i = 0; i < measure->devices->len; i++) {
+		struct device *device = measure->devices->pdata[i];
+
+		plan_sync(device->plan);
+		plan_read(device->plan);
+		find_missed(device, now - measure->recent_ns);
+	}
+}
+
+void measure_sample(struct measure *measure)
+{
+	read_until(measure, monotonic_ns());
+}
+
+void measure_stop(struct measure *measure)
+{
+	uint64_t now = monotonic_ns();
+
+	for_plans(measure, plan_disable);
+	read_until(measure, now);
+	for_plans(measure, plan_close);
+}

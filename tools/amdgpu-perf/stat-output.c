@@ -1,0 +1,256 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Prints the results of stat as a table, CSV or JSON lines. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "record.h"
+#include "stat-output.h"
+
+#define VALUE_WIDTH 16
+#define MAX_NAME_WIDTH 48
+#define ALL_GPUS (-1)
+
+/* An item's value, or a panel's cell. */
+struct row {
+	const char *name;
+	const char *unit;
+	const char *of;
+	int gpu;
+	int instance;
+	struct value value;
+	const struct report_cell *cell;
+};
+
+struct printer {
+	struct output *output;
+	/* The end of the interval in seconds, or negative for the whole run. */
+	double time;
+	int name_width;
+	int unit_width;
+};
+
+static char *format_count(uint64_t count, char text[NUMBER_SIZE])
+{
+	g_snprintf(text, NUMBER_SIZE, "%" PRIu64, count);
+	return text;
+}
+
+static void print_record(const struct printer *printer, const struct row *row)
+{
+	const unsigned int extra_number = FIELD_BARE | FIELD_OPTIONAL;
+	const struct value *value = &row->value;
+	const char *string = row->cell ? row->cell->text : NULL;
+	bool scaled = value->is_count && !value->reason && value->coverage < 1;
+	struct output *output = printer->output;
+	char text[7][NUMBER_SIZE];
+	const char *number = value->is_count ? format_count(value->count, text[0]) :
+					       format_exact(value->real, text[0]);
+	const struct field fields[] = {
+		{ "time", printer->time < 0 ? NULL : format_exact(printer->time, text[1]),
+		  extra_number },
+		{ "name", row->name, 0 },
+		{ "value", value->reason ? NULL : string ?: number, string ? 0 : FIELD_BARE },
+		{ "unit", row->unit, 0 },
+		{ "gpu", row->gpu == ALL_GPUS ? NULL : format_count(row->gpu, text[2]), FIELD_BARE },
+		{ "coverage", format_exact(value->coverage, text[3]), FIELD_BARE },
+		{ "reason", value->reason, FIELD_OPTIONAL },
+		{ "instance", row->instance < 0 ? NULL : format_count(row->instance, text[4]),
+		  extra_number },
+		{ "unscaled", scaled ? format_count(value->reading.count, text[5]) : NULL,
+		  extra_number },
+		{ "of", row->of, FIELD_OPTIONAL },
+		{ "missed", value->missed, FIELD_OPTIONAL },
+		{ "table", row->cell ? format_count(row->cell->table, text[6]) : NULL,
+		  extra_number },
+		{ "column", row->cell ? row->cell->column : NULL, FIELD_OPTIONAL },
+		{},
+	};
+
+	if (output->format == FORMAT_JSON) {
+		record_print_json(fields, output->file);
+		return;
+	}
+	if (!output->begun)
+		record_print_csv_header(fields, output->file);
+	output->begun = true;
+	record_print_csv(fields, output->file);
+}
+
+static void print_table_line(const struct printer *printer, const char *time, const char *gpu,
+			     const char *name, const char *value, const char *unit,
+			     const char *remark)
+{
+	g_autofree char *line = g_strdup_printf("%*s%3s  %-*s %*s  %-*s  %s",
+						printer->time < 0 ? 0 : 12, time, gpu,
+						printer->name_width, name, VALUE_WIDTH, value,
+						printer->unit_width, unit, remark);
+	g_autofree char *clean = printable(g_strchomp(line));
+
+	fprintf(printer->output->file, "%s\n", clean);
+}
+
+static void print_table_row(const struct printer *printer, const struct row *row)
+{
+	const struct value *value = &row->value;
+	g_autoptr(GString) remark = g_string_new(value->reason);
+	char time[NUMBER_SIZE] = "", gpu[NUMBER_SIZE], number[NUMBER_SIZE];
+
+	if (!printer->output->begun)
+		print_table_line(printer, printer->time < 0 ? "" : "Time  ", "GPU", "Name", "Value",
+				 "Unit", "Coverage");
+	printer->output->begun = true;
+	if (printer->time >= 0)
+		g_snprintf(time, sizeof(time), "%.3f  ", printer->time);
+	/* Rounded down, so that only an exact value shows 100%. */
+	if (!value->reason && value->coverage < 1)
+		g_string_printf(remark, "%.1f%%, scaled", floor(value->coverage * 1000) / 10);
+	else if (!value->reason)
+		g_string_assign(remark, "100%");
+	if (row->of)
+		g_string_append_printf(remark, "; of %s", row->of);
+	if (value->missed)
+		g_string_append_printf(remark, "; without %s", value->missed);
+	print_table_line(printer, time, row->gpu == ALL_GPUS ? "all" : format_count(row->gpu, gpu),
+			 row->name,
+			 value->reason	 ? "-" :
+			 value->is_count ? format_count(value->count, number) :
+					   format_rounded(value->real, number),
+			 row->unit, remark->str);
+}
+
+static void print_row(const struct printer *printer, const struct row *row)
+{
+	printer->output->scaled |= !row->value.reason && row->value.coverage < 1;
+	if (printer->output->format == FORMAT_TABLE)
+		print_table_row(printer, row);
+	else
+		print_record(printer, row);
+}
+
+/* Only counts add up, and only when every GPU has one. */
+static bool add_up(const GArray *rows, struct row *total)
+{
+	struct value *sum = &total->value;
+
+	*total = g_array_index(rows, struct row, 0);
+	total->gpu = ALL_GPUS;
+	for (unsigned int i = 0; i < rows->len; i++) {
+		const struct value *value = &g_array_index(rows, struct row, i).value;
+
+		if (value->reason || !value->is_count || value->is_extreme)
+			return false;
+		if (!i)
+			continue;
+		if (!g_uint64_checked_add(&sum->count, sum->count, value->count))
+			return false;
+		sum->reading.count += value->reading.count;
+		sum->coverage = MIN(sum->coverage, value->coverage);
+		sum->missed = sum->missed ?: value->missed;
+	}
+	return true;
+}
+
+static void print_items(struct printer *printer, const GPtrArray *items, enum period period)
+{
+	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
+
+	for (unsigned int i = 0; i < items->len; i++) {
+		const struct item *item = items->pdata[i];
+
+		printer->name_width = CLAMP((int)strlen(item->name), printer->name_width,
+					    MAX_NAME_WIDTH);
+		printer->unit_width = CLAMP((int)strlen(item->unit), printer->unit_width,
+					    MAX_NAME_WIDTH);
+	}
+	for (unsigned int i = 0; i < items->len; i++) {
+		const struct item *item = items->pdata[i];
+		const struct item *next = i + 1 < items->len ? items->pdata[i + 1] : NULL;
+		struct row row = {
+			.name = item->name,
+			.unit = item->unit,
+			.of = item->of,
+			.gpu = item->device->gpu->number,
+			.instance = item->instance,
+			.value = item_value(item, period),
+		};
+
+		g_array_append_val(rows, row);
+		if (next && !strcmp(next->name, item->name) && !g_strcmp0(next->of, item->of))
+			continue;
+		if (printer->output->sum && rows->len > 1 && add_up(rows, &row))
+			print_row(printer, &row);
+		else
+			for (unsigned int j = 0; j < rows->len; j++)
+				print_row(printer, &g_array_index(rows, struct row, j));
+		g_array_set_size(rows, 0);
+	}
+}
+
+static void print_cell(const struct report_cell *cell, void *printer)
+{
+	struct row row = {
+		.name = cell->name,
+		.unit = cell->unit,
+		.gpu = cell->gpu,
+		.instance = -1,
+		.value = { .reason = cell->reason, .real = cell->value, .coverage = cell->coverage },
+		.cell = cell,
+	};
+
+	print_row(printer, &row);
+}
+
+static void print_panels(struct printer *printer, const struct device *device, enum period period)
+{
+	const struct measure *measure = device->measure;
+	struct report_request request = { measure->request->panels, device->catalog, measure->norm };
+	struct output *output = printer->output;
+	struct run *run = run_new(NULL);
+	struct report *report;
+
+	device_record(device, period, run_add_gpu(run, device->gpu)->counts);
+	report = report_new(&request, run);
+	if (output->format == FORMAT_JSON) {
+		report_print_json(report, printer->time, output->file);
+	} else if (output->format == FORMAT_CSV) {
+		report_each_cell(report, print_cell, printer);
+	} else {
+		if (printer->time >= 0)
+			fprintf(output->file, "\nAt %.3f seconds:\n", printer->time);
+		fputc('\n', output->file);
+		report_print_text(report, output->file);
+		output->begun = false;
+	}
+	report_free(report);
+	run_free(run);
+}
+
+void print_results(struct output *output, const struct measure *measure, enum period period)
+{
+	struct printer printer = { output, -1, strlen("Name"), strlen("Unit") };
+
+	if (period == PERIOD_RECENT) {
+		printer.time = measure_duration_ns(measure) / NSEC_PER_USEC / 1e6;
+	} else if (output->format == FORMAT_TABLE) {
+		if (output->begun)
+			fputc('\n', output->file);
+		output->begun = false;
+	}
+	print_items(&printer, measure->items, period);
+	for (unsigned int i = 0; measure->request->panels->len && i < measure->devices->len; i++)
+		print_panels(&printer, measure->devices->pdata[i], period);
+	fflush(output->file);
+}
+
+void print_footer(struct output *output, const struct measure *measure)
+{
+	if (output->format != FORMAT_TABLE)
+		return;
+	fprintf(output->file, "\n%.6f seconds", (double)measure_duration_ns(measure) / NSEC_PER_SEC);
+	if (measure->pass_ns->len > 1)
+		fprintf(output->file, ", the mean of %u runs", measure->pass_ns->len);
+	fputs(output->scaled ? ". A scaled value is an estimate from the time that was counted.\n" :
+			       "\n",
+	      output->file);
+}

@@ -1,0 +1,193 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* stat --dry-run: the groups that would be opened, and the same as a perf command. */
+#include <string.h>
+
+#include "record.h"
+#include "stat-output.h"
+
+/* A chip with no number stands for all the GPUs of a machine, as a PMU's stem does. */
+static bool is_numbered(const struct measure *measure)
+{
+	return !measure->options->chip || measure->options->gpus;
+}
+
+static char *spell(const struct measure *measure, const struct counter *counter)
+{
+	GString *text = g_string_new(NULL);
+
+	spec_spell(&counter->spec, is_numbered(measure), text);
+	return g_string_free(text, false);
+}
+
+static char *spell_group(const struct measure *measure, const struct group *group)
+{
+	GString *text = g_string_new(NULL);
+
+	for (unsigned int i = 0; i < group->counters->len; i++) {
+		g_autofree char *event = spell(measure, group->counters->pdata[i]);
+
+		g_string_append_printf(text, "%s%s", i ? "," : "", event);
+	}
+	if (group->counters->len > 1)
+		g_string_append_c(g_string_prepend_c(text, '{'), '}');
+	return g_string_free(text, false);
+}
+
+static unsigned int pass_of(const struct measure *measure, const struct group *group)
+{
+	return measure->replay ? group->pass : 0;
+}
+
+static char *perf_command(const struct measure *measure, unsigned int pass, char **command,
+			  int interval_ms)
+{
+	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autofree char *interval = g_strdup_printf("%d", interval_ms);
+	g_auto(GStrv) words = NULL;
+
+	g_strv_builder_add_many(builder, "perf", "stat", "-a", NULL);
+	if (interval_ms)
+		g_strv_builder_add_many(builder, "-I", interval, NULL);
+	for (unsigned int i = 0; i < measure->devices->len; i++) {
+		const GPtrArray *groups = ((struct device *)measure->devices->pdata[i])->plan->groups;
+
+		for (unsigned int j = 0; j < groups->len; j++) {
+			g_autofree char *group = NULL;
+
+			if (pass_of(measure, groups->pdata[j]) != pass)
+				continue;
+			group = spell_group(measure, groups->pdata[j]);
+			g_strv_builder_add_many(builder, "-e", group, NULL);
+		}
+	}
+	if (command[0])
+		g_strv_builder_add(builder, "--");
+	g_strv_builder_addv(builder, (const char **)command);
+	words = g_strv_builder_end(builder);
+	return shell_words(words);
+}
+
+static void print_record(const struct output *output, const struct field *fields, bool first)
+{
+	if (output->format == FORMAT_JSON) {
+		record_print_json(fields, output->file);
+		return;
+	}
+	if (first)
+		record_print_csv_header(fields, output->file);
+	record_print_csv(fields, output->file);
+}
+
+static void print_group_records(const struct output *output, const struct measure *measure,
+				const struct group *group, unsigned int number)
+{
+	char text[4][NUMBER_SIZE];
+
+	for (unsigned int i = 0; i < group->counters->len; i++) {
+		const struct counter *counter = group->counters->pdata[i];
+		const struct spec *spec = &counter->spec;
+		g_autofree char *event = spell(measure, counter);
+		const struct field fields[] = {
+			{ "name", spec->alias ?: event, 0 },
+			{ "event", event, 0 },
+			{ "block", group->pmu->block->name, 0 },
+			{ "id", format_exact(spec->config & AMDGPU_PERF_CONFIG_EVENT, text[0]),
+			  FIELD_BARE },
+			{ "gpu", format_exact(group->pmu->gpu->number, text[1]), FIELD_BARE },
+			{ "group", format_exact(number, text[2]), FIELD_BARE },
+			{ "pass", format_exact(pass_of(measure, group) + 1, text[3]), FIELD_BARE },
+			{},
+		};
+
+		print_record(output, fields, number == 1 && !i);
+	}
+}
+
+/* Each event once, with how many instances of it are opened on their own. */
+static void print_group_line(FILE *out, const struct measure *measure, const struct group *group)
+{
+	fprintf(out, "  %-5s %u of %u counters, ", group->pmu->block->name, group->slots,
+		group->pmu->block->nr_slots);
+	if (measure->replay)
+		fprintf(out, "in run %2u:", group->pass + 1);
+	else
+		fprintf(out, "%3u%% of the time:", 100 / group->turns);
+
+	for (unsigned int i = 0; i < group->ids->len; i++) {
+		unsigned int id = g_array_index(group->ids, unsigned int, i), opened = 0;
+		const char *alias = NULL;
+
+		for (unsigned int j = 0; j < group->counters->len; j++) {
+			const struct spec *spec = &((struct counter *)group->counters->pdata[j])->spec;
+
+			if ((spec->config & (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM)) != id)
+				continue;
+			alias = alias ?: spec->alias;
+			opened++;
+		}
+		if (alias)
+			fprintf(out, " %s", alias);
+		else
+			fprintf(out, " event=0x%llx", id & AMDGPU_PERF_CONFIG_EVENT);
+		if (opened > 1)
+			fprintf(out, " (%u events)", opened);
+	}
+	fputc('\n', out);
+}
+
+static void print_formulas(FILE *out, const struct device *device)
+{
+	for (unsigned int i = 0; i < device->items->len; i++) {
+		const struct item *item = device->items->pdata[i];
+		g_autofree char *text = NULL;
+
+		if (!item->ask || !item->formula || item->instance > 0)
+			continue;
+		text = formula_print(item->formula);
+		fprintf(out, "  %s = %s\n", item->name, text);
+	}
+}
+
+void print_plan(const struct output *output, const struct measure *measure, char **command,
+		int interval_ms)
+{
+	bool table = output->format == FORMAT_TABLE;
+	unsigned int number = 0;
+	FILE *out = output->file;
+
+	for (unsigned int i = 0; i < measure->devices->len; i++) {
+		const struct device *device = measure->devices->pdata[i];
+		const GPtrArray *groups = device->plan->groups;
+
+		if (table && is_numbered(measure))
+			fprintf(out, "GPU %u, ", device->gpu->number);
+		if (table)
+			fprintf(out, "%s: %u group%s\n", device->gpu->chip->name, groups->len,
+				groups->len == 1 ? "" : "s");
+		for (unsigned int j = 0; j < groups->len; j++) {
+			if (table)
+				print_group_line(out, measure, groups->pdata[j]);
+			else
+				print_group_records(output, measure, groups->pdata[j], ++number);
+		}
+		if (table) {
+			print_formulas(out, device);
+			fputc('\n', out);
+		}
+	}
+	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
+		g_autofree char *line = perf_command(measure, pass, command, interval_ms);
+		char text[NUMBER_SIZE];
+		const struct field fields[] = {
+			{ "name", "perf stat", 0 },
+			{ "command", line, 0 },
+			{ "pass", format_exact(pass + 1, text), FIELD_BARE },
+			{},
+		};
+
+		if (table)
+			fprintf(out, "%s\n", line);
+		else if (output->format == FORMAT_JSON)
+			record_print_json(fields, out);
+	}
+}

@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* From readings to values: exact, scaled with their coverage, or absent with a reason. */
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "builtin.h"
+#include "measure.h"
+
+static const char *why_not_counted(const struct device *device, const struct counter *counter,
+				   enum period period)
+{
+	const struct measure *measure = device->measure;
+
+	if (measure->replay && counter->group->pass >= measure->pass_ns->len)
+		return "its pass was not run";
+	if (!counter->total.enabled && device->open_error)
+		return g_intern_string(device->open_error);
+	switch (counter->sync_error) {
+	case 0:
+		break;
+	case ENODEV:
+		return "the GPU or amdgpu-perfd is gone";
+	case EBUSY:
+		return "another profiler has the counters";
+	default:
+		return "the GPU does not answer";
+	}
+	if (device->missed[period] && counter->group->gated)
+		return "the GPU ran queues that are closed to counting";
+	if (!measure->replay && counter->group->turns > 1)
+		return "the time was too short for it to get a turn on the counters";
+	return "the counters were taken, or the GPU was away or ran only closed queues";
+}
+
+static struct value counter_value(const struct device *device, const struct counter *counter,
+				  enum period period)
+{
+	struct reading reading = period == PERIOD_WHOLE ? counter->total : counter->recent;
+	struct value value = { .is_count = true, .count = reading.count, .reading = reading };
+	bool full = reading.running == reading.enabled;
+
+	/* Without a last sample, a count that claims to be whole cannot be. */
+	if (!reading.enabled || !reading.running || (full && counter->sync_error)) {
+		value.reason = why_not_counted(device, counter, period);
+		return value;
+	}
+	/* After a late sample an interval has more than its own time, and is no more exact. */
+	value.coverage = (double)MIN(reading.running, reading.enabled) /
+			 MAX(reading.running, reading.enabled);
+	if (!full)
+		value.count = fminl(roundl((long double)reading.count * reading.enabled / reading.running),
+				    UINT64_MAX);
+	value.real = value.count;
+	value.missed = counter->spec.gated ? device->missed[period] : NULL;
+	return value;
+}
+
+static struct value spec_value(const struct item *item, const struct spec *spec,
+			       enum period period, const struct group **group)
+{
+	const struct counter *counter = tie_counter(item->tie, spec);
+	bool largest = spec->config & AMDGPU_PERF_CONFIG_MAX;
+	struct value best = {};
+	struct spec one = *spec;
+
+	if (counter) {
+		*group = counter->group;
+		return counter_value(item->device, counter, period);
+	}
+
+	/* An extreme whose instances were counted one by one. */
+	one.config &= ~(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
+	for (unsigned int flat = 0; flat < spec->pmu->size && !best.reason; flat++) {
+		struct value value;
+
+		if (!spec_selects(spec, flat))
+			continue;
+		spec_select(&one, flat);
+		counter = tie_counter(item->tie, &one);
+		*group = counter->group;
+		value = counter_value(item->device, counter, period);
+		if (!best.is_count || value.reason || largest == (value.count > best.count))
+			best = value;
+	}
+	return best;
+}
+
+uint64_t measure_duration_ns(const struct measure *measure)
+{
+	uint64_t sum = 0;
+
+	for (unsigned int i = 0; i < measure->pass_ns->len; i++)
+		sum += g_array_index(measure->pass_ns, uint64_t, i);
+	return sum / MAX(measure->pass_ns->len, 1);
+}
+
+/* formula_eval() hands one pointer to both callbacks, and the layout's takes it for an item. */
+struct evaluation {
+	struct item item;
+	enum period period;
+};
+
+static bool count_for_formula(void *data, const struct formula_counter *counter, double *count,
+			      GError **error __maybe_unused)
+{
+	const struct evaluation *evaluation = data;
+	struct spec spec = spec_of(evaluation->item.device->gpu, counter);
+	const struct group *group;
+
+	*count = spec_value(&evaluation->item, &spec, evaluation->period, &group).real;
+	return true;
+}
+
+struct value item_value(const struct item *item, enum period period)
+{
+	const struct measure *measure = item->device->measure;
+	struct evaluation evaluation = { *item, period };
+	struct formula_gpu source = item_formula_gpu(&evaluation.item);
+	struct value value = { .coverage = 1 };
+	g_autoptr(GError) error = NULL;
+	double ns = 0;
+
+	if (item->reason)
+		return (struct value){ .reason = g_intern_string(item->reason) };
+	for (unsigned int i = 0; i < item->inputs->len; i++) {
+		const struct input *input = &g_array_index(item->inputs, struct input, i);
+		const struct group *group = NULL;
+		struct value part = spec_value(item, &input->spec, period, &group);
+
+		part.is_extreme = input->spec.config & (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
+		if (!item->formula)
+			return part;
+		if (part.reason)
+			return (struct value){ .reason = part.reason };
+		value.coverage = MIN(value.coverage, part.coverage);
+		value.missed = value.missed ?: part.missed;
+		ns += g_array_index(measure->pass_ns, uint64_t, measure->replay ? group->pass : 0);
+	}
+
+	/* A rate is taken over the passes that counted it. */
+	ns = item->inputs->len ? ns / item->inputs->len : measure_duration_ns(measure);
+	source.seconds = (period == PERIOD_WHOLE ? ns : measure->recent_ns) / (double)NSEC_PER_SEC;
+	source.count = count_for_formula;
+	if (!formula_eval(item->formula, &source, 1, &value.real, &error))
+		value.reason = g_intern_string(error->message);
+	else if (!isfinite(value.real))
+		value.reason = "its formula gives no finite number";
+	return value;
+}
+
+static char *input_name(const struct item *item, const struct formula_counter *counter)
+{
+	if (!counter->event)
+		return g_strdup(item->name);
+	if (counter->instance >= 0)
+		return g_strdup_printf("%s[%d]", counter->event->name, counter->instance);
+	return g_strconcat(counter->event->name,
+			   counter->reduction == FORMULA_MAX ? "_max" :
+			   counter->reduction == FORMULA_MIN ? "_min" : "",
+			   NULL);
+}
+
+/* Counts with the same number were taken over the same time. */
+static unsigned int group_number(const struct device *device, const struct group *group)
+{
+	if (device->measure->replay)
+		return group->pass;
+	return group->pass * AMDGPU_PERF_MAX_BLOCKS + (group->pmu - device->gpu->pmus);
+}
+
+static void record(struct frame *frame, GHashTable *done, const char *name, unsigned int group,
+		   struct value value)
+{
+	struct run_count count = { name, group, value.real, value.coverage, value.reason };
+
+	if (g_hash_table_add(done, g_strdup_printf("%u %s", group, name)))
+		run_add_count(frame, &count);
+}
+
+void device_record(const struct device *device, enum period period, struct frame *frame)
+{
+	g_autoptr(GHashTable) done = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	const struct measure *measure = device->measure;
+	uint64_t end = measure_duration_ns(measure);
+
+	run_begin_period(frame, period == PERIOD_WHOLE ? 0 : end - measure->recent_ns, end);
+	for (unsigned int i = 0; i < device->items->len; i++) {
+		const struct item *item = device->items->pdata[i];
+
+		for (unsigned int j = 0; j < item->inputs->len; j++) {
+			const struct input *input = &g_array_index(item->inputs, struct input, j);
+			g_autofree char *name = input_name(item, &input->counter);
+			const struct group *group = NULL;
+			struct value value = spec_value(item, &input->spec, period, &group);
+
+			record(frame, done, name, group_number(device, group), value);
+		}
+		if (item->ask && item->formula && !item->of)
+			record(frame, done, item->name, 0, item_value(item, period));
+	}
+}

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Runs the measured command as if we were not there: same signals, same exit status. */
+#include <errno.h>
+#include <status/status.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <util/util.h>
+
+#include "workload.h"
+
+#define EXIT_CANNOT_RUN 126
+#define EXIT_NOT_FOUND 127
+
+/* Counting raises the limit; a command that uses select() must not inherit that. */
+static struct rlimit original_files;
+
+char *gate_library_path(void)
+{
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *folder = g_path_get_dirname(program ?: "/");
+	g_autofree char *path = g_canonicalize_filename("../lib/" GATE_LIBRARY, folder);
+
+	return g_strdup(access(path, R_OK) ? GATE_LIBRARY : path);
+}
+
+/* ROCr parts the list at spaces outside double quotes. Ours must come first. */
+static void add_gate_library(void)
+{
+	g_autofree char *path = gate_library_path();
+	g_autoptr(GRegex) entry = g_regex_new("(?:\"[^\"]*\"|[^ ])+", G_REGEX_RAW, 0, NULL);
+	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	g_string_printf(list, strchr(path, ' ') ? "\"%s\"" : "%s", path);
+	g_regex_match(entry, g_getenv("HSA_TOOLS_LIB") ?: "", 0, &match);
+	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+		g_autofree char *other = g_match_info_fetch(match, 0);
+
+		if (!strstr(other, GATE_LIBRARY))
+			g_string_append_printf(list, " %s", other);
+	}
+	g_setenv("HSA_TOOLS_LIB", list->str, true);
+}
+
+void workload_init(struct workload *workload, char **argv)
+{
+	static const int passed_on[] = { SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD };
+	struct sigaction hangup;
+
+	*workload = (struct workload){ .argv = argv };
+	sigemptyset(&workload->awaited);
+	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
+		sigaddset(&workload->awaited, passed_on[i]);
+	/* Under nohup a hangup must stay ignored. */
+	if (!sigaction(SIGHUP, NULL, &hangup) && hangup.sa_handler != SIG_IGN)
+		sigaddset(&workload->awaited, SIGHUP);
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_BLOCK, &workload->awaited, &workload->original_mask);
+	getrlimit(RLIMIT_NOFILE, &original_files);
+	if (argv[0])
+		add_gate_library();
+}
+
+static G_NORETURN void become_command(const struct workload *workload, int go)
+{
+	int code;
+
+	setrlimit(RLIMIT_NOFILE, &original_files);
+	if (TEMP_FAILURE_RETRY(read(go, &code, sizeof(code))) <= 0)
+		_exit(EXIT_FAILURE);
+	sigprocmask(SIG_SETMASK, &workload->original_mask, NULL);
+	execvp(workload->argv[0], workload->argv);
+	code = errno;
+	send(go, &code, sizeof(code), MSG_NOSIGNAL);
+	_exit(code == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN);
+}
+
+static bool cannot_run(const struct workload *workload, int code, GError **error)
+{
+	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), "cannot run %s: %s",
+		    workload->argv[0], g_strerror(code));
+	return false;
+}
+
+bool workload_prepare(struct workload *workload, GError **error)
+{
+	int ends[2];
+
+	if (!workload->argv[0])
+		return true;
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return cannot_run(workload, errno, error);
+	workload->pid = fork();
+	if (workload->pid < 0)
+		return cannot_run(workload, errno, error);
+	if (!workload->pid) {
+		close(ends[0]);
+		become_command(workload, ends[1]);
+	}
+	close(ends[1]);
+	workload->go = ends[0];
+	return true;
+}
+
+void workload_cancel(struct workload *workload)
+{
+	if (!workload->pid)
+		return;
+	close(workload->go);
+	waitpid(workload->pid, &workload->status, 0);
+	workload->pid = 0;
+}
+
+bool workload_start(struct workload *workload, GError **error)
+{
+	int code = 0;
+
+	if (!workload->pid)
+		return true;
+	send(workload->go, &code, sizeof(code), MSG_NOSIGNAL);
+	if (TEMP_FAILURE_RETRY(read(workload->go, &code, sizeof(code))) > 0) {
+		workload_cancel(workload);
+		return cannot_run(workload, code, error);
+	}
+	close(workload->go);
+	return true;
+}
+
+bool workload_wait(struct workload *workload, uint64_t deadline)
+{
+	for (;;) {
+		uint64_t now = monotonic_ns(), left = deadline > now ? deadline - now : 0;
+		struct timespec timeout = { left / NSEC_PER_SEC, left % NSEC_PER_SEC };
+		siginfo_t info;
+		int number = sigtimedwait(&workload->awaited, &info,
+					  deadline == NO_DEADLINE ? NULL : &timeout);
+
+		if (number < 0 && errno == EAGAIN)
+			return false;
+		if (number == SIGCHLD && workload->pid &&
+		    waitpid(workload->pid, &workload->status, WNOHANG) > 0) {
+			workload->pid = 0;
+			return true;
+		}
+		if (number < 0 || number == SIGCHLD)
+			continue;
+		if (number != SIGUSR1 && number != SIGUSR2)
+			workload->signal = number;
+		if (!workload->pid && workload->signal)
+			return true;
+		/* What is typed at the terminal has reached the command already. */
+		if (workload->pid && (info.si_code != SI_KERNEL || number == SIGHUP))
+			kill(workload->pid, number);
+	}
+}
+
+uint64_t next_deadline(uint64_t start, uint64_t interval)
+{
+	return start + ((monotonic_ns() - start) / interval + 1) * interval;
+}
+
+int workload_exit(const struct workload *workload)
+{
+	int number = WTERMSIG(workload->status);
+	sigset_t only;
+
+	if (!WIFSIGNALED(workload->status))
+		return WEXITSTATUS(workload->status);
+	fflush(NULL);
+	/* A core of ours would replace the command's. */
+	setrlimit(RLIMIT_CORE, &(struct rlimit){});
+	signal(number, SIG_DFL);
+	sigemptyset(&only);
+	sigaddset(&only, number);
+	sigprocmask(SIG_UNBLOCK, &only, NULL);
+	raise(number);
+	return 128 + number;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The command that is measured, and waiting for it, for a signal or for the time. */
+#ifndef AMDGPU_PERF_WORKLOAD_H
+#define AMDGPU_PERF_WORKLOAD_H
+
+#include <glib.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define NO_DEADLINE UINT64_MAX
+
+/**
+ * struct workload - a command, or none
+ * @argv: the command; with none, argv[0] is NULL and a signal ends the wait
+ * @pid: while it runs
+ * @go: the socket on which it waits to start
+ * @status: its last wait status
+ * @signal: the last signal that asked us to end, or 0
+ * @awaited: the signals that are blocked, to be waited for
+ * @original_mask: the signal mask that the command gets
+ */
+struct workload {
+	char **argv;
+	pid_t pid;
+	int go;
+	int status;
+	int signal;
+	sigset_t awaited;
+	sigset_t original_mask;
+};
+
+void workload_init(struct workload *workload, char **argv);
+
+/* Forks before counters are opened, so that the command inherits none and is soon started. */
+bool workload_prepare(struct workload *workload, GError **error);
+/* On failure, @status is a shell's 126 or 127. */
+bool workload_start(struct workload *workload, GError **error);
+void workload_cancel(struct workload *workload);
+
+/* Passes signals on until the command ends (true) or monotonic_ns() reaches @deadline (false). */
+bool workload_wait(struct workload *workload, uint64_t deadline);
+
+/* The first multiple of @interval after @start that is still to come. */
+uint64_t next_deadline(uint64_t start, uint64_t interval);
+
+/* Returns the command's exit status, or dies of the signal that killed it. */
+int workload_exit(const struct workload *workload);
+
+/* The gate library beside this program, or its bare name for the dynamic linker to find. */
+char *gate_library_path(void);
+
+#endif /* AMDGPU_PERF_WORKLOAD_H */
