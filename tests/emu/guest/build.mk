@@ -2,7 +2,7 @@
 
 # Tests start these hundreds of times under emulation, so they do without GLib.
 COUNTERS_TABLES := $(addprefix tests/emu/counters/,events.c layouts.c names.c)
-GPU_CTL_SOURCES := tests/emu/guest/target.c tests/emu/chips.c $(COUNTERS_TABLES)
+GPU_CTL_SOURCES := tests/emu/guest/target.c tests/emu/chips.c tests/emu/generations.c $(COUNTERS_TABLES)
 REPLAY_SOURCES := tests/emu/guest/replay.c
 GPU_LOAD_SOURCES := $(addprefix tests/emu/guest/,gpu-load.c rocr.c) $(REPLAY_SOURCES) \
 	$(addprefix tests/emu/counters/,copy-kernel.c program.c) $(GPU_CTL_SOURCES)
