@@ -13,7 +13,7 @@ declare n early
 hit=amdgpu_tcc_0/TCC_HIT/
 
 power_settings() {
-	gpu-ctl --gpu 0 state | grep -Ei 'clock|power'
+	gpu-ctl --gpu 0 state | grep -E '^(power|gfxoff|RLC_PERFMON_CLK_CNTL)='
 }
 
 found=$(power_settings)
