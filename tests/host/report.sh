@@ -1,0 +1,186 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# amdgpu-perf report on our own small files, whose results can be worked out by hand.
+# shellcheck disable=SC2016 # Panels have $variables.
+# shellcheck source=tests/lib/tap.sh
+. "$(dirname "$0")/../lib/tap.sh"
+
+in=tests/host/inputs
+early=$in/requests/panel-1.yaml
+tmp=$(mktemp -d)
+trap 'rm -rf "$tmp"' EXIT
+
+report() {
+	build/bin/amdgpu-perf report "$@"
+}
+
+# cells OPTION...: "NAME.COLUMN=VALUE" for each cell, with a reason in place of no value.
+cells() {
+	report --json "$@" 2>&1 | sed -E '/^\{/ {
+		s/"value": null, "reason"/"value"/
+		s/.*"name": "([^"]*)", "value": "?(.*[^"])"?, "unit".*"column": "([^"]*)".*/\1.\3=\2/
+	}'
+}
+
+# has NAME TEXT LINE...: TEXT holds each LINE.
+has() {
+	local line
+
+	for line in "${@:3}"; do
+		if ! grep -qxF -- "$line" <<<"$2"; then
+			fail "$1" "no line: $line" "$2"
+			return
+		fi
+	done
+	pass "$1"
+}
+
+# panel FORMULA...: a panel whose rows 1, 2, ... have these formulas.
+panel() {
+	local n=0 formula
+
+	printf '%s\n' 'Panel Config:' '  data source:' '  - metric_table:' '      id: 1' \
+		'      header: {metric: Metric, value: V}' '      metric:'
+	for formula; do
+		printf '        %d:\n          value: %s\n' $((++n)) "$formula"
+	done
+}
+
+# gives FORMULA VALUE: on the dump, whose SQ_WAVES is 10, 20 and 30.
+gives() {
+	like "$1" "$(cells -i <(panel "$1") --from $in/dump)" "^1.V=$2\$"
+}
+
+got=$(cells -i $early --from $in/dump)
+has "Omniperf 1's dialect" "$got" Hit_Rate.Mean=50 Size.Mean=8/104 \
+	'Blank.Mean=the panel leaves this cell empty' \
+	'Absent.Mean=gfx90a has no event or metric SQ_NO_SUCH_EVENT'
+like "counts are per wave, and a cell finds its column by position" "$got" 'Hits_L2.Mean=4.33333'
+has "coll_level reads every column from the level's file" "$got" Occupancy.Mean=4
+has "timestamps above 2^53 keep their nanoseconds" "$got" Time.Mean=6003
+has "kernels are ranked" "$got" 'copy<a, b>(int*).Sum(ns)=4002' idle.Count=1
+has "--norm" "$(cells -i $early --from $in/dump --norm per_kernel)" Hits_L2.Mean=110
+has "--kernel" "$(cells -i $early --from $in/dump --kernel idle)" Time.Mean=2001 Occupancy.Mean=4
+has "--dispatch" "$(cells -i $early --from $in/dump --dispatch 1:)" Occupancy.Mean=5
+is "a record's fields" "$(report -i $early --from $in/dump --json --norm per_kernel | head -n 1)" \
+	'{"name": "Hits_L2", "value": 110, "unit": "Req per kernel", "gpu": 0, "coverage": 1, '`
+	`'"table": 101, "column": "Mean", "row": "Hits (L2)"}'
+has "the later dialects" "$(cells -i $in/requests/panel-2.yaml --from $in/dump)" \
+	0.Min=1 0.Q1=1.5 0.Median=2 0.Q3=3 1.Max=70000 Waves.Peak=2 'Waves.Percent of Peak=10' \
+	Bandwidth.Peak=1638.4000000000001
+
+gives '10 - 4 - 3 + 7 / 2 * -2 ** 2' -11
+gives 'ROUND(2.5, 0) + ROUND(3.5, 0) + TO_INT(-1.9) + MOD(-1, 8)' 12
+gives 'STD(SQ_WAVES) + QUANTILE(SQ_WAVES, 0.75) + MIN(3, 4) + SUM(MAX(SQ_WAVES, 25))' 118
+gives 'avg(sq_waves IF sq_waves > 10 and not SQ_WAVES == 30 ELSE none)' 20
+gives 'AVG(TCC_MISS_sum / TCC_MISS_sum)' 1
+gives 'AVG(SQ_WAVES / TCC_MISS_sum)' 'undefined.*'
+gives 'SUM(None)' 'undefined.*'
+gives 'AVG(SQ_ACCUM_PREV_HIRES)' '.*without a coll_level'
+gives 'SQ_WAVES' 'a value for each dispatch.*'
+gives '$numSQC' '.numSQC is not known.*'
+has "--set" "$(cells -i <(panel '$numSQC') --from $in/dump --set sqc_per_gpu=56)" 1.V=56
+
+got=$(cells -i $in/requests/likwid.txt --from $in/dump --dispatch 2)
+has "a LIKWID group" "$got" 'Hits per engine.Avg=37.5' \
+	'Temperature.Avg=RSMI_TEMP_EDGE is a ROCm SMI sensor, not a hardware counter'
+like "its time is in seconds" "$got" 'Wave rate.Avg=9.99666'
+got=$(cells -i $in/requests/rocprof.txt --from $in/dump)
+has "a rocprof input" "$got" SQ_WAVES.Avg=20 'TCC_HIT[1].Max=70000' L2CacheHit.Max=75 \
+	SQ_LEVEL_WAVES.Avg=800
+like "its filter is named" "$got" "rocprof.txt:4: 'range: 3:9' is not honoured"
+unlike "a name for another device is left out" "$got" SQ_CYCLES
+for form in yaml json; do
+	got=$(cells -i $in/requests/jobs.$form --from $in/dump)
+	has "rocprofv3's $form" "$got" SQ_WAVES.Avg=20 GRBM_GUI_ACTIVE.Avg=100 TCC_MISS_sum.Max=900
+	like "its filter is named" "$got" "jobs.$form:[23]: 'kernel_.* is not honoured"
+done
+has "rocprofv3's passes are joined by dispatch" \
+	"$(cells -M L2CacheHit,CU_NUM --from $in/rocprofv3)" \
+	L2CacheHit.Min=25 L2CacheHit.Max=75 CU_NUM.Avg=304
+
+cp $in/dump/pmc_perf.csv "$tmp/bare.csv"
+has "a GPU's size is never guessed" \
+	"$(cells -M L2CacheHit,CU_NUM --from "$tmp/bare.csv" --chip gfx90a)" L2CacheHit.Max=75 \
+	"CU_NUM.Avg=depends on the GPU's size; give cu_per_gpu, se_per_gpu and num_xcd with --set"
+sed -E 's/18014398509[0-9]+/1.80144E+16/g' "$tmp/bare.csv" >"$tmp/rounded.csv"
+like "rounded timestamps give no rate" "$(cells -i $early --from "$tmp/rounded.csv")" \
+	'Time.Mean=[^ ]*rounded.csv:2: the timestamps are rounded'
+sed 's/,20,100,/,,100,/' "$tmp/bare.csv" >"$tmp/hole.csv"
+like "an empty field is left out, not taken for 0" \
+	"$(report -i <(panel 'AVG(1 if SQ_WAVES > 0 else 0)') --from "$tmp/hole.csv" --json)" \
+	'"value": 1,.*"coverage": 0.666'
+
+got=$(report -M L2CacheHit -e TCC_HIT,SQ_CYCLES,SQ_INSTS_LDS --from $in/run.jsonl --json 2>&1)
+like "a ratio takes the counts of one group" "$got" '"L2CacheHit", "value": 75,[^}]*"coverage": 0.25'
+like "a count's reason is kept" "$got" '"value": null, "reason": "no queue was open"'
+like "what was not counted is named" "$got" '"reason": "the run did not count SQ_INSTS_LDS"'
+like "the run's notes are shown" "$got" 'pid 7 \(other\) was not counted'
+has "a panel on a saved run" "$(cells -i $early --from $in/run.jsonl)" \
+	Hit_Rate.Mean=75 Occupancy.Mean=4 Time.Mean=2000000000
+got=$(report --from $in/run.jsonl 2>&1)
+like "with no options, all that has a value" "$got" 'Speed of light.*L2CacheHit +75 +% +25%.*SQ_WAVES'
+unlike "and nothing else" "$got" 'no value'
+
+got=$(report -i $early --from $in/dump --html -)
+like "the page has time lines and a heat map" "$got" "<figure>.*<svg.*title='Channel 1: 70011'"
+like "names stay text" "$got" 'What &lt;b&gt;hit.*copy&lt;a, b&gt;'
+unlike "the page stands alone" "$got" '<script|<b>|src=|https?:'
+unlike "control characters stay off the terminal" \
+	"$(report -i <(panel 1 | sed 's/ 1:/ "\\e[2J":/') --from $in/dump)" $'\e'
+
+# As Windows and spreadsheets save files, and as people type them.
+windows() { printf '\xef\xbb\xbf' && sed 's/$/\r/' | head -c -2; }
+utf16() { iconv -t UTF-16; }
+spaced() { printf '# A comment\n\n' && sed 's/$/  \n/'; }
+lower() { tr '[:upper:]' '[:lower:]'; }
+semicolons() { echo 'My results' && sed -E 's/,([^ ])/;\1/g; s/\.0/,0/g; s/$/;;/'; }
+for change in windows utf16 spaced lower; do
+	for file in "$in"/requests/*; do
+		[ "$change ${file##*.}" = "spaced json" ] && continue
+		$change <"$file" >"$tmp/changed"
+		is "$change ${file##*/}" \
+			"$(cells -i "$tmp/changed" --from $in/dump | grep -v ^amdgpu-perf | lower)" \
+			"$(cells -i "$file" --from $in/dump | grep -v ^amdgpu-perf | lower)"
+	done
+done
+for change in windows utf16 spaced lower semicolons; do
+	$change <"$tmp/bare.csv" >"$tmp/changed"
+	is "$change dump" "$(cells -i $early --from "$tmp/changed" | lower)" \
+		"$(cells -i $early --from "$tmp/bare.csv" | lower)"
+done
+
+bad_input() {
+	refuses "$1" "^amdgpu-perf: $tmp/bad:$1" report -i "$tmp/bad" --from $in/dump
+}
+
+printf 'pmc: A\npcm: B\n' >"$tmp/bad" && bad_input "2: unknown key 'pcm'"
+printf 'pmc: A;B\n' >"$tmp/bad" && bad_input "1: 'A;B' is not a counter's name"
+printf 'pmc:\n' >"$tmp/bad" && bad_input " no 'pmc:' line names a counter"
+printf 'jobs:\n- pmc: [[A]]\n' >"$tmp/bad" && bad_input "2: expected a counter's name"
+printf 'EVENTSET\nPMC0 INSTR\n' >"$tmp/bad" && bad_input '2: INSTR on PMC0 is an event of a CPU'
+printf 'EVENTSET\nROCM0 A\nMETRICS\nx ROCM0 / 2\n' >"$tmp/bad" && bad_input '4: write the formula'
+printf 'EVENTSET\nROCM0 A\nMETRICS\nx ROCM1\n' >"$tmp/bad" && bad_input '4: ROCM1 is no counter'
+panel 'AVG(A' >"$tmp/bad" && bad_input "8: expected '.' at the formula's end"
+panel 'MODE(A)' >"$tmp/bad" && bad_input "8: there is no function 'MODE'"
+panel "$(printf '%0999d' 0 | tr 0 '(')" >"$tmp/bad" && bad_input '8: the formula is nested'
+refuses "an endless input" 'larger than the limit' report -i /dev/zero --from $in/dump
+
+# bad_counts FILE SED MESSAGE
+bad_counts() {
+	sed "$2" "$1" >"$tmp/bad"
+	refuses "$3" "^amdgpu-perf: $tmp/bad:$3" report --from "$tmp/bad"
+}
+
+bad_counts "$tmp/bare.csv" '3s/,20,/,2O,/' "3: SQ_WAVES is '2O', not a number"
+bad_counts "$tmp/bare.csv" '3s/,20,/,"1,234",/' "3: SQ_WAVES is '1,234', not a number"
+bad_counts "$tmp/bare.csv" '4s/,4,.*//' '4: 8 fields, but the header has 12'
+bad_counts "$tmp/bare.csv" '4s/)"/)/' '4: a quote is not closed'
+bad_counts "$tmp/bare.csv" '1d' '1: found no CSV header'
+bad_counts $in/run.jsonl '1s/"version":1/"version":2/' '1: a saved run of version 2'
+bad_counts $in/run.jsonl '$d' '5: the file is cut short'
+bad_counts $in/run.jsonl '2s/"xccs":1/"xccs":99/' '2: xccs is 99'
+refuses "an endless dump" 'not a text file' report --from /dev/zero
+refuses "a misspelt metric" L2CacheHit report -M L2CacheHti --from $in/dump
+refuses "a GPU that is not there" 'its GPUs are: 0' report --gpu 3 --from $in/dump
+finish
