@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 # amdgpu-perf report on our own small files, whose results can be worked out by hand.
 # shellcheck disable=SC2016 # Panels have $variables.
+# shellcheck disable=SC2317 # Some functions are called by a name in a variable.
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
 
@@ -119,7 +120,7 @@ like "the run's notes are shown" "$got" 'pid 7 \(other\) was not counted'
 has "a panel on a saved run" "$(cells -i $early --from $in/run.jsonl)" \
 	Hit_Rate.Mean=75 Occupancy.Mean=4 Time.Mean=2000000000
 got=$(report --from $in/run.jsonl 2>&1)
-like "with no options, all that has a value" "$got" 'Speed of light.*L2CacheHit +75 +% +25%.*SQ_WAVES'
+like "with no options, all that has a value" "$got" 'L2 cache.*L2CacheHit +75 +% +25%.*SQ_WAVES'
 unlike "and nothing else" "$got" 'no value'
 
 got=$(report -i $early --from $in/dump --html -)
@@ -128,6 +129,30 @@ like "names stay text" "$got" 'What &lt;b&gt;hit.*copy&lt;a, b&gt;'
 unlike "the page stands alone" "$got" '<script|<b>|src=|https?:'
 unlike "control characters stay off the terminal" \
 	"$(report -i <(panel 1 | sed 's/ 1:/ "\\e[2J":/') --from $in/dump)" $'\e'
+
+# The built-in panels, on a dump of every event that they ask stat for.
+for chip in gfx{803,900,906,908,90a,942,950,1030,1100,1201}; do
+	build/bin/amdgpu-perf stat --dry-run --chip "$chip" |
+		grep -oE '\b(GRBM|CP[CF]|SQC?|T[AD]|TC[CP]|GL2C)_[A-Z0-9_]+' | sort -u >"$tmp/events"
+	{
+		echo "Index,BeginNs,EndNs,$(paste -sd , "$tmp/events")"
+		echo "0,1000,2000,$(sed 's/.*/500/' "$tmp/events" | paste -sd ,)"
+	} >"$tmp/all.csv"
+	case $chip in
+	gfx942 | gfx950) size=(--set num_xcd=8 --set se_per_gpu=32 --set cu_per_gpu=256) ;;
+	*) size=(--set se_per_gpu=2 --set cu_per_gpu=16) ;;
+	esac
+	got=$(cells -i overview --from "$tmp/all.csv" --chip "$chip" "${size[@]}" | grep Avg=)
+	has "the first picture of $chip" "$got" GPUBusy.Avg=100 L2CacheHit.Avg=50 L2_Requests.Avg=1000
+	like "has bandwidths" "$got" 'L2_Bandwidth.Avg=(64|128|256).*HBM_Bandwidth.Avg=[1-9]'
+	is "and no gap or repeat" "$(grep -vE '=-?[0-9]' <<<"$got"; sort <<<"$got" | uniq -d)" ""
+done
+printf '%s\n' Index,BeginNs,EndNs,TCC_EA_RDREQ,TCC_EA_RDREQ_32B,TCC_EA_WRREQ,TCC_EA_WRREQ_64B \
+	0,1000,2000,1000,0,1000,1000 >"$tmp/hbm.csv"
+like "memory bandwidth against its peak" "$(report -i sol --from "$tmp/hbm.csv" --chip gfx90a \
+	--set max_mclk=1000 --set num_hbm_channels=8)" 'HBM_Pct_of_Peak +50 '
+unlike "which is never guessed" "$(report -i sol --from "$tmp/hbm.csv" --chip gfx90a)" Peak
+like "a panel by name has its whole group" "$(report -i cp --from $in/dump)" 'CPF_Util.*CPC_Busy_Cycles'
 
 # As Windows and spreadsheets save files, and as people type them.
 windows() { printf '\xef\xbb\xbf' && sed 's/$/\r/' | head -c -2; }

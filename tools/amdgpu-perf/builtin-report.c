@@ -255,8 +255,9 @@ static bool write_html(const struct report *report, const char *path, GError **e
 static bool print(struct job *job, GError **error)
 {
 	const struct options *options = &job->options;
-	struct report *report = report_begin(job->run, (options->html ? REPORT_TIME_LINES : 0) |
-				(has_selection(options) ? 0 : REPORT_ONLY_MEASURED));
+	struct report *report =
+		report_begin(job->run, (options->html ? REPORT_TIME_LINES : 0) |
+					       (has_selection(options) ? 0 : REPORT_ONLY_MEASURED));
 	bool ok = true;
 
 	for (unsigned int i = 0; ok && i < job->run->gpus->len; i++)

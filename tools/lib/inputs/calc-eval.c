@@ -27,7 +27,7 @@ BINARY(greater, a > b)
 BINARY(at_least, a >= b)
 BINARY(both, a != 0 && b != 0)
 BINARY(either, a != 0 || b != 0)
-BINARY(round_to, rint(a * pow(10, b)) / pow(10, b))
+BINARY(round_to, rint(a *pow(10, b)) / pow(10, b))
 
 /* Differences of counts from separate passes can come out below zero. */
 static double noise_clamp(double difference, __maybe_unused double reference)
@@ -123,10 +123,22 @@ double calc_q3(double *values, size_t count)
 }
 
 #define BOTH (CALC_OMNIPERF | CALC_LIKWID)
-#define MAP1(function) { CALC_UNARY, 1, .unary = function }
-#define MAP2(function) { CALC_BINARY, 2, .binary = function }
-#define DOWN(function) { CALC_DOWN, 1, .reduce = function }
-#define ACROSS(function) { CALC_ACROSS, 0, .reduce = function }
+#define MAP1(function)                           \
+	{                                        \
+		CALC_UNARY, 1, .unary = function \
+	}
+#define MAP2(function)                             \
+	{                                          \
+		CALC_BINARY, 2, .binary = function \
+	}
+#define DOWN(function)                           \
+	{                                        \
+		CALC_DOWN, 1, .reduce = function \
+	}
+#define ACROSS(function)                           \
+	{                                          \
+		CALC_ACROSS, 0, .reduce = function \
+	}
 
 /* The first that fits wins. A step with no number of arguments takes any. */
 static const struct {

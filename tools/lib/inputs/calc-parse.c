@@ -249,9 +249,11 @@ struct calc *calc_parse(const char *text, enum calc_dialect dialect, GError **er
 {
 	g_autoptr(GHashTable) operands = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(Calc) calc = g_new0(struct calc, 1);
-	struct parser parser = {
-		.at = text, .dialect = dialect, .calc = calc, .operands = operands, .error = error
-	};
+	struct parser parser = { .at = text,
+				 .dialect = dialect,
+				 .calc = calc,
+				 .operands = operands,
+				 .error = error };
 
 	calc->steps = g_array_new(false, false, sizeof(struct calc_step));
 	g_array_set_clear_func(calc->steps, clear_step);

@@ -5,8 +5,8 @@
 
 #include "frame.h"
 
-#define CALC_MAX_BYTES 65536
-#define CALC_MAX_DEPTH 200
+#define CALC_MAX_BYTES	   65536
+#define CALC_MAX_DEPTH	   200
 #define CALC_MAX_ARGUMENTS 64
 
 enum calc_dialect {

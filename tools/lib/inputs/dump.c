@@ -153,8 +153,9 @@ static bool read_header(void *data, const struct record *record, GError **error)
 	}
 	if ((file->field_of[COUNTER_NAME] < 0) != (file->field_of[COUNTER_VALUE] < 0) ||
 	    (file->field_of[COUNTER_NAME] >= 0 && file->field_of[DISPATCH] < 0))
-		return lines_error(file->lines, error,
-				   "Counter_Name, Counter_Value and Dispatch_Id must come together");
+		return lines_error(
+			file->lines, error,
+			"Counter_Name, Counter_Value and Dispatch_Id must come together");
 	return true;
 }
 
@@ -247,12 +248,13 @@ static struct state *state_of(const struct file *file, struct run_gpu *gpu)
 		const char *name = file->names->pdata[i];
 		enum role role = role_of(name);
 
-		if (*name && (role == NR_ROLES || ((role == START || role == END) &&
-						   file->field_of[role] == (int)i)))
+		if (*name && (role == NR_ROLES ||
+			      ((role == START || role == END) && file->field_of[role] == (int)i)))
 			state->columns[i] = column_of(file, gpu->counts, name);
 		if (i && !g_ascii_strcasecmp(name, ACCUMULATOR)) {
-			g_autofree char *integral = g_strconcat(
-				file->dump->level ?: file->names->pdata[i - 1], FRAME_INTEGRAL, NULL);
+			g_autofree char *integral = g_strconcat(file->dump->level ?:
+									file->names->pdata[i - 1],
+								FRAME_INTEGRAL, NULL);
 
 			state->integrals[i] = column_of(file, gpu->counts, integral);
 		}

@@ -7,13 +7,13 @@
 #include <stdbool.h>
 
 #define FRAME_MAX_COLUMNS 65536
-#define FRAME_MAX_TWINS 1024
-#define FRAME_MAX_CELLS 1000000000
-#define FRAME_LIMITS "past the limits of 65536 columns, 1024 of one name, and 10^9 cells"
+#define FRAME_MAX_TWINS	  1024
+#define FRAME_MAX_CELLS	  1000000000
+#define FRAME_LIMITS	  "past the limits of 65536 columns, 1024 of one name, and 10^9 cells"
 
 /* In nanoseconds since the first row began. */
-#define FRAME_START "Start_Timestamp"
-#define FRAME_END "End_Timestamp"
+#define FRAME_START    "Start_Timestamp"
+#define FRAME_END      "End_Timestamp"
 /* The integral of the level event X is the column X_ACCUM of a dump. */
 #define FRAME_INTEGRAL "_ACCUM"
 

@@ -7,8 +7,8 @@
 
 #include "sheet.h"
 
-#define MAX_CHARTS 8
-#define MAX_CHANNELS 256
+#define MAX_CHARTS    8
+#define MAX_CHANNELS  256
 #define MAX_HEAT_ROWS 64
 
 static const char style[] =
@@ -116,7 +116,8 @@ static void put_chart(FILE *out, const struct run *run, const struct sheet *shee
 	put(out, "<figure><figcaption>%s <span>%s</span></figcaption>", row->label, row->unit);
 	put(out, "<div class='axis y'><span>%s</span><span>%s</span></div>", top, bottom);
 	put_line(out, row);
-	put(out, "<div class='axis x'><span>%s</span><span>%s</span></div></figure>\n", first, last);
+	put(out, "<div class='axis x'><span>%s</span><span>%s</span></div></figure>\n", first,
+	    last);
 }
 
 /* The first rows that are not 0 throughout; every row has a small one in its table. */
@@ -158,7 +159,8 @@ static struct heat_row *find_heat_row(GArray *rows, const char *name, size_t len
 	for (unsigned int i = 0; i < rows->len; i++) {
 		struct heat_row *found = &g_array_index(rows, struct heat_row, i);
 
-		if (strlen(found->name) == length && !g_ascii_strncasecmp(found->name, name, length))
+		if (strlen(found->name) == length &&
+		    !g_ascii_strncasecmp(found->name, name, length))
 			return found;
 	}
 	if (!add || rows->len == MAX_HEAT_ROWS)
@@ -258,8 +260,10 @@ static void put_heat_map(FILE *out, const struct run_gpu *gpu)
 	    CLAMP(640 / nr_channels, 4, 24));
 	fputs("<thead><tr><th>Channel</th>", out);
 	for (unsigned int i = 0; i < nr_channels; i++)
-		fprintf(out, nr_channels > 32 && i % 8 ? "<th class='c'></th>" :
-							 "<th class='c'><span>%u</span></th>", i);
+		fprintf(out,
+			nr_channels > 32 && i % 8 ? "<th class='c'></th>" :
+						    "<th class='c'><span>%u</span></th>",
+			i);
 	fputs("<th class='n'>Least</th><th class='n'>Most</th></tr></thead><tbody>\n", out);
 	for (unsigned int i = 0; i < rows->len; i++) {
 		const struct heat_row *row = &g_array_index(rows, struct heat_row, i);
@@ -300,11 +304,12 @@ static void put_rows(FILE *out, const struct sheet *sheet)
 			put(out, " title='%s'", row->description);
 		put(out, ">%s</th>", cells[i][0]);
 		for (unsigned int j = 1; j < numeric->len; j++) {
-			const char *reason =
-				j <= row->cells->len ? sheet_cell(row, j - 1)->reason : NULL;
+			const char *reason = j <= row->cells->len ? sheet_cell(row, j - 1)->reason :
+								    NULL;
 
 			if (reason && *reason)
-				put(out, "<td class='n dim' title='%s'>%s</td>", reason, cells[i][j]);
+				put(out, "<td class='n dim' title='%s'>%s</td>", reason,
+				    cells[i][j]);
 			else
 				put(out, numeric->data[j] ? "<td class='n'>%s</td>" : "<td>%s</td>",
 				    cells[i][j]);

@@ -97,10 +97,11 @@ static void note_instance_count(struct group *group, const struct calc *calc)
 		if (steps[i].op == CALC_ACROSS && steps[i].nr_arguments == 2 &&
 		    steps[i - 2].op == CALC_OPERAND && steps[i - 1].op == CALC_NUMBER &&
 		    steps[i - 1].number > 1) {
-			request_note(group->request, group->path, group->line,
-				     "as in LIKWID, %g beside %s is a number to compute with, not a count of instances as in rocprof",
-				     steps[i - 1].number,
-				     (char *)calc->names->pdata[steps[i - 2].operand]);
+			request_note(
+				group->request, group->path, group->line,
+				"as in LIKWID, %g beside %s is a number to compute with, not a count of instances as in rocprof",
+				steps[i - 1].number,
+				(char *)calc->names->pdata[steps[i - 2].operand]);
 			return;
 		}
 	}
@@ -172,8 +173,8 @@ static bool check_events(struct group *group, unsigned int nr_names_before)
 
 bool likwid_read(struct request *request, const char *path, char **lines, GError **error)
 {
-	g_autoptr(GHashTable) foreign =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) foreign = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							      g_free);
 	struct group group = { request, path, .foreign = foreign, .error = error };
 	struct panel *panel = panel_add(request->panels, NULL, path);
 	unsigned int before = request->names->len;

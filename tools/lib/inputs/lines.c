@@ -163,8 +163,8 @@ static bool find_header(struct lines *lines, const struct table_reader *reader,
 				return true;
 		}
 	}
-	return !*error && text_error(error, lines->path, 1, "found no CSV header with %s",
-				     reader->expected);
+	return !*error &&
+	       text_error(error, lines->path, 1, "found no CSV header with %s", reader->expected);
 }
 
 static bool read_record(struct lines *lines, struct splitter *splitter, GError **error)

@@ -64,8 +64,8 @@ static char *column_name(const struct scope *scope, const char *name)
 static char *file_of(const struct scope *scope)
 {
 	g_autofree char *integral = g_strconcat(scope->level, FRAME_INTEGRAL, NULL);
-	const struct column *column =
-		integral ? frame_find(scope->frame, integral, NULL, NULL) : NULL;
+	const struct column *column = integral ? frame_find(scope->frame, integral, NULL, NULL) :
+						 NULL;
 
 	return column ? column->level : NULL;
 }
@@ -129,8 +129,8 @@ static char *why_missing(const struct scope *scope, const char *name)
 	g_autofree char *key = frame_key(name);
 
 	if (!scope->is_dump && frame_is_attribute(name))
-		return g_strdup_printf("%s belongs to a dispatch, which a GPU's counters do not see",
-				       name);
+		return g_strdup_printf(
+			"%s belongs to a dispatch, which a GPU's counters do not see", name);
 	if (!strcmp(key, "SQ_ACCUM_PREV_HIRES"))
 		return g_strdup_printf("%s means nothing in a row without a coll_level", name);
 	if (!scope->is_dump)
@@ -178,9 +178,8 @@ static void metric_clear(struct metric *metric)
 
 static char *counter_name(const struct formula_counter *counter)
 {
-	static const char *const suffixes[] = {
-		[FORMULA_SUM] = "", [FORMULA_MAX] = "_max", [FORMULA_MIN] = "_min"
-	};
+	static const char *const
+		suffixes[] = { [FORMULA_SUM] = "", [FORMULA_MAX] = "_max", [FORMULA_MIN] = "_min" };
 
 	if (counter->instance >= 0)
 		return g_strdup_printf("%s[%d]", counter->event->name, counter->instance);
@@ -223,8 +222,8 @@ static bool find_source(struct metric *metric, GHashTable *tally, struct source 
 	g_ptr_array_set_size(source->columns, 0);
 	part.instance = -1;
 	source->divisor = live;
-	return (live == 1 || (scope->is_dump && run_has_layouts(scope->gpu) &&
-			      !strcmp(block->name, "GRBM"))) &&
+	return (live == 1 ||
+		(scope->is_dump && run_has_layouts(scope->gpu) && !strcmp(block->name, "GRBM"))) &&
 	       add_column(scope, &part, tally, source);
 }
 
@@ -249,7 +248,7 @@ static bool give_count(void *data, const struct formula_counter *counter, double
 				g_set_error_literal(error, TEXT_ERROR, 0, why);
 				return false;
 			}
-			*count = !j				  ? value :
+			*count = !j				   ? value :
 				 counter->reduction == FORMULA_MAX ? MAX(*count, value) :
 				 counter->reduction == FORMULA_MIN ? MIN(*count, value) :
 								     *count + value;
@@ -286,8 +285,9 @@ static GHashTable *find_sources(struct metric *metric, const GArray *counters,
 			return NULL;
 		}
 		for (unsigned int j = 0; j < source.columns->len; j++)
-			outcome->coverage = MIN(outcome->coverage,
-						((struct column *)source.columns->pdata[j])->coverage);
+			outcome->coverage =
+				MIN(outcome->coverage,
+				    ((struct column *)source.columns->pdata[j])->coverage);
 	}
 	return g_steal_pointer(&tally);
 }
@@ -307,8 +307,9 @@ static bool eval_row(struct metric *metric, const struct formula *formula, doubl
 			 fabs(other - *value) <= 1e-12 * fabs(other));
 	metric->smaller = false;
 	if (!same)
-		g_set_error_literal(error, TEXT_ERROR, 1,
-				    "depends on the GPU's size; give cu_per_gpu, se_per_gpu and num_xcd with --set");
+		g_set_error_literal(
+			error, TEXT_ERROR, 1,
+			"depends on the GPU's size; give cu_per_gpu, se_per_gpu and num_xcd with --set");
 	return same;
 }
 
@@ -359,14 +360,16 @@ static char *why_unknown(const struct scope *scope, const char *name)
 	    g_str_has_prefix(key, "SQ_ACCUM_PREV"))
 		return g_steal_pointer(&missing);
 	if (!scope->catalog)
-		return g_strconcat(missing, "; to compute a metric, name the chip with --chip", NULL);
+		return g_strconcat(missing, "; to compute a metric, name the chip with --chip",
+				   NULL);
 	return g_strdup_printf("%s has no event or metric %s", catalog_chip(scope->catalog)->name,
 			       name);
 }
 
 bool lookup_metric(const struct scope *scope, const char *name, struct outcome *outcome)
 {
-	g_autoptr(Formula) formula = scope->catalog ? formula_new(scope->catalog, name, NULL) : NULL;
+	g_autoptr(Formula) formula = scope->catalog ? formula_new(scope->catalog, name, NULL) :
+						      NULL;
 	struct metric metric = { .scope = scope };
 	g_autoptr(GHashTable) tally = NULL;
 	g_autoptr(GArray) counters = NULL;

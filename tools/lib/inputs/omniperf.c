@@ -24,8 +24,8 @@ static const char *const level_keys[] = { "coll_level", NULL };
 
 /* The share of the peak is not in the row's unit. */
 static const char *const share_keys[] = { "pop", "pct_of_peak", NULL };
-static const char *const text_keys[] = { "alias", "type", "transaction", "xfer", "coherency",
-					 "target", NULL };
+static const char *const text_keys[] = { "alias",     "type",	"transaction", "xfer",
+					 "coherency", "target", NULL };
 
 static bool is_one_of(const struct yaml_tree *key, const char *const *names)
 {
@@ -173,7 +173,8 @@ static bool read_row(struct reader *reader, struct panel_table *table,
 
 	if (cells->type != YAML_TREE_MAP || cells->count > PANEL_MAX_COLUMNS)
 		return refuse(reader, name,
-			      "a row must be a map of at most " G_STRINGIFY(PANEL_MAX_COLUMNS) " cells");
+			      "a row must be a map of at most " G_STRINGIFY(
+				      PANEL_MAX_COLUMNS) " cells");
 	reader->nr_cells += header->count;
 	if (reader->nr_cells > PANEL_MAX_CELLS)
 		return refuse(reader, name, "more than " G_STRINGIFY(PANEL_MAX_CELLS) " cells");
@@ -192,7 +193,8 @@ static bool read_row(struct reader *reader, struct panel_table *table,
 					  strlen(row->level ?: "") + 1;
 	if (reader->template_bytes > PANEL_MAX_TEMPLATE_BYTES)
 		return refuse(reader, name,
-			      "more than " G_STRINGIFY(PANEL_MAX_TEMPLATE_BYTES) " bytes of templates");
+			      "more than " G_STRINGIFY(
+				      PANEL_MAX_TEMPLATE_BYTES) " bytes of templates");
 	return true;
 }
 

@@ -1,8 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Building panels, and the built-in ones. */
-#include <string.h>
-#include <util/util.h>
-
+/* Building panels. */
 #include "panel.h"
 
 static void free_row(void *data)
@@ -125,47 +122,4 @@ char *panel_replace(const char *text, const char *from, const char *to)
 	g_auto(GStrv) parts = text ? g_strsplit(text, from, -1) : NULL;
 
 	return parts ? g_strjoinv(to, parts) : NULL;
-}
-
-/* The catalog says which metrics a group has on a chip, and how they are computed. */
-static const struct {
-	const char *name;
-	unsigned int id;
-	const char *title;
-	const char *group;
-} builtins[] = {
-	{ "sol", 11, "Speed of light", "SpeedOfLight" },
-	{ "cp", 12, "Command processor", "CommandProcessor" },
-	{ "l2", 13, "L2 cache", "L2" },
-	{ "hbm", 14, "Memory", "HBM" },
-};
-
-/* "#L2" is the chip's L2 block; see scope.c. */
-static void add_channel_panel(GPtrArray *panels)
-{
-	struct panel *panel = panel_add(panels, "L2 cache by channel", "channels");
-	struct panel_table *table = panel_add_table(panel, 15, NULL, CALC_NAME);
-	struct panel_row *row = panel_add_row(table->rows, "@");
-
-	table->heading = g_strdup("Channel");
-	table->placeholder = g_strdup("@");
-	table->range = g_strdup("$total_l2_chan");
-	panel_add_column(table, PANEL_SUMMARY, "Hits", NULL);
-	g_ptr_array_add(row->cells, g_strdup("#L2_HIT[@]"));
-	panel_add_column(table, PANEL_SUMMARY, "Misses", NULL);
-	g_ptr_array_add(row->cells, g_strdup("#L2_MISS[@]"));
-}
-
-bool panel_add_builtin(GPtrArray *panels, const char *name)
-{
-	bool all = !g_ascii_strcasecmp(name, "overview");
-	unsigned int before = panels->len;
-
-	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++)
-		if (all || !g_ascii_strcasecmp(name, builtins[i].name))
-			panel_add_name_table(panels, builtins[i].id, builtins[i].title)->group =
-				builtins[i].group;
-	if (!g_ascii_strcasecmp(name, "channels"))
-		add_channel_panel(panels);
-	return panels->len > before;
 }

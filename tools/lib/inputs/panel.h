@@ -6,10 +6,10 @@
 #include "calc.h"
 #include "report.h"
 
-#define PANEL_MAX_COLUMNS 256
-#define PANEL_MAX_CELLS 100000
+#define PANEL_MAX_COLUMNS	 256
+#define PANEL_MAX_CELLS		 100000
 /* How often a template row may repeat, and how large a panel's templates may be in all. */
-#define PANEL_MAX_RANGE 1024
+#define PANEL_MAX_RANGE		 1024
 #define PANEL_MAX_TEMPLATE_BYTES 65536
 
 enum panel_column_kind {
@@ -34,6 +34,7 @@ struct panel_column {
  * @name: its label
  * @unit: of its values
  * @description: what it means
+ * @gloss: the same in a few words, to stand beside the value
  * @level: the level event that SQ_ACCUM_PREV_HIRES integrates
  * @reason: why it can have no value
  * @cells: for each column a formula or a text; NULL for an empty cell
@@ -42,6 +43,7 @@ struct panel_row {
 	char *name;
 	char *unit;
 	char *description;
+	const char *gloss;
 	char *level;
 	char *reason;
 	GPtrArray *cells;
@@ -58,7 +60,8 @@ struct panel_row {
  * @labels: the names that a LIKWID formula's operands, in upper case, stand for
  * @placeholder: the rows are repeated with 0, 1, ... in place of this text
  * @range: how often: a formula
- * @group: the rows are the metrics of this group of the catalog
+ * @builtin: the rows are those of these that the GPU can fill
+ * @group: and then the other metrics of this group of the catalog
  * @listing: the rows are those of this file of Omniperf's
  */
 struct panel_table {
@@ -71,6 +74,7 @@ struct panel_table {
 	GHashTable *labels;
 	char *placeholder;
 	char *range;
+	const struct builtin_row *builtin;
 	const char *group;
 	char *listing;
 };
@@ -103,9 +107,6 @@ struct panel_table *panel_add_name_table(GPtrArray *panels, unsigned int id, con
 
 GPtrArray *panel_new_list(void);
 GPtrArray *panel_new_rows(void);
-
-/* Adds the built-in panels that @name stands for, if there are any. */
-bool panel_add_builtin(GPtrArray *panels, const char *name);
 
 /* A copy of @text, which may be NULL, with every @from replaced. */
 char *panel_replace(const char *text, const char *from, const char *to);

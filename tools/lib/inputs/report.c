@@ -5,7 +5,7 @@
 #include <string.h>
 #include <util/text.h>
 
-#include "scope.h"
+#include "builtin.h"
 #include "sheet.h"
 
 static const char *const norm_names[] = {
@@ -25,9 +25,10 @@ static const struct summary box[] = {
 	{ "Min", calc_min }, { "Q1", calc_q1 },	  { "Median", calc_median },
 	{ "Q3", calc_q3 },   { "Max", calc_max }, {},
 };
-static const struct summary spread[] = {
-	{ "Avg", calc_mean }, { "Min", calc_min }, { "Max", calc_max }, {}
-};
+static const struct summary spread[] = { { "Avg", calc_mean },
+					 { "Min", calc_min },
+					 { "Max", calc_max },
+					 {} };
 static const struct summary single[] = { { NULL, calc_mean }, {} };
 
 bool report_parse_norm(const char *text, enum report_norm *norm, GError **error)
@@ -47,8 +48,9 @@ static const struct summary *summaries_of(const struct scope *scope,
 {
 	if (column->kind == PANEL_BOX)
 		return box;
-	return column->kind == PANEL_SUMMARY && scope->is_dump && table->columns->len == 1 ? spread :
-											     single;
+	return column->kind == PANEL_SUMMARY && scope->is_dump && table->columns->len == 1 ?
+		       spread :
+		       single;
 }
 
 /* "Per kernel" would mislead where the whole run takes the place of one dispatch. */
@@ -67,23 +69,17 @@ static char *put_norm(const struct scope *scope, const char *text)
 static unsigned int find_range(const struct scope *scope, const struct panel_table *table,
 			       char **reason)
 {
-	const struct formula_layout *l2 =
-		g_hash_table_lookup(scope->gpu->layouts, scope_l2_block(scope));
-	g_autoptr(Calc) calc = calc_parse(table->range, CALC_OMNIPERF, NULL);
-	struct outcome outcome;
+	const struct formula_layout *l2 = g_hash_table_lookup(scope->gpu->layouts,
+							      scope_l2_block(scope));
 	double range;
 
 	if (l2 && !g_ascii_strcasecmp(table->range, "$total_l2_chan"))
 		return MIN(amdgpu_perf_shape_size(&l2->shape), PANEL_MAX_RANGE);
-	scope_eval(scope, calc, &outcome);
-	range = outcome.value.number;
-	if (!(range >= 0 && range <= PANEL_MAX_RANGE)) {
-		*reason = g_strdup(outcome.reason) ?:
-				  g_strdup_printf("the range is not 0 to %d", PANEL_MAX_RANGE);
-		range = 0;
-	}
-	outcome_clear(&outcome);
-	return range;
+	range = scope_number(scope, table->range, reason);
+	if (range >= 0 && range <= PANEL_MAX_RANGE)
+		return range;
+	*reason = *reason ?: g_strdup_printf("the range is not 0 to %d", PANEL_MAX_RANGE);
+	return 0;
 }
 
 static void add_instance(GPtrArray *rows, const struct panel_row *template, const char *placeholder,
@@ -103,29 +99,18 @@ static void add_instance(GPtrArray *rows, const struct panel_row *template, cons
 /* The rows that a table has on this GPU. If there are none, there may be a @reason. */
 static GPtrArray *rows_of(const struct scope *scope, const struct panel_table *table, char **reason)
 {
+	unsigned int range;
 	GPtrArray *rows;
 
-	if (!table->group && !table->placeholder)
+	if (table->builtin)
+		return builtin_rows(scope, table, reason);
+	if (!table->placeholder)
 		return g_ptr_array_ref(table->rows);
 	rows = panel_new_rows();
-	if (table->placeholder) {
-		unsigned int range = find_range(scope, table, reason);
-
-		for (unsigned int instance = 0; instance < range; instance++)
-			for (unsigned int i = 0; i < table->rows->len; i++)
-				add_instance(rows, table->rows->pdata[i], table->placeholder,
-					     instance);
-	} else if (scope->catalog) {
-		g_autoptr(GPtrArray) metrics = catalog_group(scope->catalog, table->group);
-
-		for (unsigned int i = 0; i < metrics->len; i++)
-			panel_add_name(rows, ((struct catalog_entry *)metrics->pdata[i])->name);
-		if (!rows->len)
-			*reason = g_strdup_printf("%s has no published events for this",
-						  catalog_chip(scope->catalog)->name);
-	} else {
-		*reason = g_strdup("the metrics depend on the chip; name it with --chip");
-	}
+	range = find_range(scope, table, reason);
+	for (unsigned int instance = 0; instance < range; instance++)
+		for (unsigned int i = 0; i < table->rows->len; i++)
+			add_instance(rows, table->rows->pdata[i], table->placeholder, instance);
 	return rows;
 }
 
@@ -197,16 +182,17 @@ GPtrArray *report_needs(const struct report_request *request, const struct run_g
 			for (unsigned int k = 0; k < rows->len; k++)
 				need_row(&needs, &scope, table, rows->pdata[k]);
 			if (table->listing && strcmp(table->listing, "sysinfo.csv"))
-				g_ptr_array_add(notes,
-						g_strdup_printf("%s: table %u lists %s, which only a dump has",
-								panel->file, table->id,
-								table->listing));
+				g_ptr_array_add(
+					notes,
+					g_strdup_printf(
+						"%s: table %u lists %s, which only a dump has",
+						panel->file, table->id, table->listing));
 		}
 		if (unknown->len)
-			g_ptr_array_add(notes, g_strdup_printf("%s: %s has no counter for:%s",
-							       panel->file,
-							       catalog_chip(request->catalog)->name,
-							       unknown->str));
+			g_ptr_array_add(notes,
+					g_strdup_printf("%s: %s has no counter for:%s", panel->file,
+							catalog_chip(request->catalog)->name,
+							unknown->str));
 		g_string_truncate(unknown, 0);
 	}
 	return needs.sets;
@@ -240,7 +226,8 @@ static void add_cells(struct sheet_row *row, const struct scope *scope, const st
 		};
 
 		if (kind == PANEL_VALUE && outcome.value.rows && nr_rows > 1)
-			cell.reason = g_strdup("a value for each dispatch; reduce them, as with AVG()");
+			cell.reason =
+				g_strdup("a value for each dispatch; reduce them, as with AVG()");
 		else if (!cell.text && !isfinite(cell.number))
 			cell.reason = why_no_number(&outcome, cell.number, nr_rows, calc);
 		cell.coverage = cell.reason ? 0 : outcome.coverage;
@@ -312,6 +299,7 @@ static struct sheet_row *begin_row(struct sheet *sheet, const struct scope *scop
 	g_free(row->unit);
 	row->unit = put_norm(scope, unit);
 	row->description = g_strdup(description);
+	row->gloss = from->gloss;
 	return row;
 }
 
@@ -323,8 +311,8 @@ static void add_row(const struct report *report, struct sheet *sheet, struct sco
 
 	scope->level = from->level;
 	for (unsigned int i = 0; i < table->columns->len; i++) {
-		const struct panel_column *column =
-			&g_array_index(table->columns, struct panel_column, i);
+		const struct panel_column *column = &g_array_index(table->columns,
+								   struct panel_column, i);
 		const struct summary *summary = summaries_of(scope, table, column);
 		g_autoptr(GError) error = NULL;
 		g_autoptr(Calc) calc = formula_of(table, from, i, &error);
@@ -339,9 +327,10 @@ static void add_row(const struct report *report, struct sheet *sheet, struct sco
 			first = false;
 		} else {
 			for (; summary->reduce; summary++) {
-				struct sheet_cell cell = {
-					.reason = g_strdup(error ? error->message : from->reason ?: "")
-				};
+				struct sheet_cell cell = { .reason =
+								   g_strdup(error ? error->message :
+									    from->reason ?:
+											   "") };
 
 				g_array_append_val(row->cells, cell);
 			}
@@ -358,8 +347,8 @@ static void fill(const struct report *report, struct sheet *sheet, struct scope 
 
 	sheet->head->heading = g_strdup(table->heading ?: "Metric");
 	for (unsigned int i = 0; i < table->columns->len; i++) {
-		const struct panel_column *column =
-			&g_array_index(table->columns, struct panel_column, i);
+		const struct panel_column *column = &g_array_index(table->columns,
+								   struct panel_column, i);
 
 		for (const struct summary *summary = summaries_of(scope, table, column);
 		     summary->reduce; summary++)
@@ -378,8 +367,8 @@ void report_add_gpu(struct report *report, const struct report_request *request,
 
 		for (unsigned int j = 0; j < panel->tables->len; j++) {
 			const struct panel_table *table = panel->tables->pdata[j];
-			struct scope scope =
-				scope_of(request, gpu, report->run->is_dump, panel, table);
+			struct scope scope = scope_of(request, gpu, report->run->is_dump, panel,
+						      table);
 			g_autofree char *title = put_norm(&scope, table->title);
 			struct sheet *sheet = sheet_add(report, gpu, table->id, title);
 

@@ -2,7 +2,7 @@
 /* Tells the kinds of input file apart, and collects what they ask for. */
 #include <string.h>
 
-#include "panel.h"
+#include "builtin.h"
 #include "readers.h"
 
 static void free_name(void *data)
@@ -131,8 +131,9 @@ static bool parse_yaml(struct request *request, const char *path, const char *te
 		       GError **error)
 {
 	/* JSON is YAML, but for the tabs that may indent it. */
-	g_autofree char *spaced =
-		text[strspn(text, " \t\n")] == '{' ? g_strdelimit(g_strdup(text), "\t", ' ') : NULL;
+	g_autofree char *spaced = text[strspn(text, " \t\n")] == '{' ?
+					  g_strdelimit(g_strdup(text), "\t", ' ') :
+					  NULL;
 	g_autoptr(YamlTree) root = yaml_tree_parse(path, spaced ?: text, error);
 
 	if (!root)
@@ -147,8 +148,9 @@ static bool parse_yaml(struct request *request, const char *path, const char *te
 		return rocprof_read_jobs(request, path, root, error);
 	if (yaml_tree_get(root, "rocprofiler-sdk") || strstr(text, "<metric"))
 		return text_error(error, path, 0, "defines counters; pass it with --definitions");
-	return text_error(error, path, root->line,
-			  "has no 'pmc:' line (rocprof), 'jobs' (rocprofv3), 'Panel Config' (Omniperf) or EVENTSET (LIKWID)");
+	return text_error(
+		error, path, root->line,
+		"has no 'pmc:' line (rocprof), 'jobs' (rocprofv3), 'Panel Config' (Omniperf) or EVENTSET (LIKWID)");
 }
 
 bool request_parse(struct request *request, const char *path, const char *text, GError **error)
@@ -222,7 +224,7 @@ bool request_read(struct request *request, const char *path, GError **error)
 
 	if (g_file_test(path, G_FILE_TEST_IS_DIR))
 		return read_folder(request, path, error);
-	if (!g_file_test(path, G_FILE_TEST_EXISTS) && panel_add_builtin(request->panels, path))
+	if (!g_file_test(path, G_FILE_TEST_EXISTS) && builtin_add(request->panels, path))
 		return true;
 	text = text_read_file(path, REQUEST_MAX_BYTES, error);
 	return text && request_parse(request, path, text, error);
@@ -230,5 +232,5 @@ bool request_read(struct request *request, const char *path, GError **error)
 
 void request_add_builtin_panels(struct request *request)
 {
-	panel_add_builtin(request->panels, "overview");
+	builtin_add(request->panels, "overview");
 }

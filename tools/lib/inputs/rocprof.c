@@ -58,7 +58,9 @@ static bool add_gpus(struct request *request, const char *path, unsigned int lin
 static bool read_line(struct request *request, const char *path, unsigned int line, char *text,
 		      GError **error)
 {
-	static const char *const others[] = { "range", "kernel", "hip", "hsa", "kfd", "roctx", NULL };
+	static const char *const others[] = {
+		"range", "kernel", "hip", "hsa", "kfd", "roctx", NULL
+	};
 	char *value = strchr(text, ':');
 	g_autofree char *key = NULL;
 

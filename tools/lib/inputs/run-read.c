@@ -6,8 +6,8 @@
 #include "frame.h"
 #include "readers.h"
 
-#define SAVED_RUN "run.jsonl"
-#define OMNIPERF_COUNTS "pmc_perf.csv"
+#define SAVED_RUN	 "run.jsonl"
+#define OMNIPERF_COUNTS	 "pmc_perf.csv"
 #define ROCPROFV3_COUNTS "*counter_collection.csv"
 /* rocprofv3 writes to FOLDER/PASS/HOST/. */
 #define MAX_FOLDER_DEPTH 2
@@ -181,7 +181,7 @@ static bool read_folder(struct dump *dump, const char *folder, GError **error)
 {
 	/* The last two are for a folder with a single file of the kind, whatever its name. */
 	static const char *const patterns[] = { OMNIPERF_COUNTS, SAVED_RUN, ROCPROFV3_COUNTS,
-						"results.csv", "*.csv", "*.json*" };
+						"results.csv",	 "*.csv",   "*.json*" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(patterns); i++) {
 		g_autoptr(GPtrArray) paths = NULL;
@@ -211,8 +211,9 @@ static bool read_path(struct dump *dump, const char *path, GError **error)
 	if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? read_folder : read_file)(dump, path, error))
 		return false;
 	if (filtered && !dump->run->is_dump)
-		return text_error(error, path, 0,
-				  "a saved run counts whole GPUs, and has no dispatches to pick from");
+		return text_error(
+			error, path, 0,
+			"a saved run counts whole GPUs, and has no dispatches to pick from");
 	return dump->run->gpus->len ||
 	       text_error(error, path, 0, filtered ? "no dispatch matches" : "holds no counts");
 }

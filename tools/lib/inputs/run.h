@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#define RUN_MAX_GPUS 256
+#define RUN_MAX_GPUS	   256
 #define RUN_MAX_PROPERTIES 1024
 
 struct amdgpu_perf_block;

@@ -8,7 +8,7 @@
 #include "dump.h"
 #include "frame.h"
 
-#define FORMAT "amdgpu-perf-run"
+#define FORMAT	"amdgpu-perf-run"
 #define VERSION 1
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
@@ -236,7 +236,8 @@ static bool read_count(struct reader *reader, struct frame *frame, json_t *json)
 	run_add_count(frame, &count);
 	/* Only saving needs this list, which is far larger than the columns. */
 	g_array_set_size(frame->counts, 0);
-	return !frame_is_too_large(frame) || lines_error(reader->lines, reader->error, FRAME_LIMITS);
+	return !frame_is_too_large(frame) ||
+	       lines_error(reader->lines, reader->error, FRAME_LIMITS);
 }
 
 static bool read_period(struct reader *reader, struct frame *frame, json_t *line)
@@ -303,9 +304,10 @@ bool saved_run_read(struct run *run, struct lines *lines, GError **error)
 		const char *type;
 
 		if (!line)
-			return lines_error(lines, error,
-					   "expected one JSON object a line, as 'stat --save' writes: %s",
-					   cause.text);
+			return lines_error(
+				lines, error,
+				"expected one JSON object a line, as 'stat --save' writes: %s",
+				cause.text);
 		if (first) {
 			if (!read_header(&reader, line))
 				return false;

@@ -20,7 +20,8 @@ static const struct {
 	{ "$GRBM_SPI_BUSY_PER_XCD", "GRBM_SPI_BUSY / $num_xcd" },
 	{ "$numActiveCUs", "TO_INT(MIN(" ACTIVE_WAVES " / $max_waves_per_cu * 8 + "
 			   "MIN(MOD(" ACTIVE_WAVES ", $max_waves_per_cu), 8), $cu_per_gpu))" },
-	{ "$kernelBusyCycles", "ROUND(AVG((" FRAME_END " - " FRAME_START ") / 1000 * $max_sclk), 0)" },
+	{ "$kernelBusyCycles",
+	  "ROUND(AVG((" FRAME_END " - " FRAME_START ") / 1000 * $max_sclk), 0)" },
 	{ "$hbmBandwidth", "$max_mclk / 1000 * 32 * $num_hbm_channels" },
 	{ "$hbmBW", "$hbmBandwidth" },
 	{ "$hbm_bw", "$hbmBandwidth" },
@@ -191,6 +192,18 @@ void scope_eval(const struct scope *scope, const struct calc *calc, struct outco
 	collect(scope, calc, names);
 	tally = lookup_tally(scope, names);
 	evaluate(scope, calc, tally, outcome);
+}
+
+double scope_number(const struct scope *scope, const char *formula, char **reason)
+{
+	g_autoptr(Calc) calc = calc_parse(formula, CALC_OMNIPERF, NULL);
+	struct outcome outcome;
+
+	scope_eval(scope, calc, &outcome);
+	if (reason && isnan(outcome.value.number))
+		*reason = g_steal_pointer(&outcome.reason);
+	outcome_clear(&outcome);
+	return outcome.value.number;
 }
 
 static int compare_names(const void *a, const void *b)

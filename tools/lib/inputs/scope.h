@@ -44,6 +44,9 @@ void outcome_clear(struct outcome *outcome);
 
 void scope_eval(const struct scope *scope, const struct calc *calc, struct outcome *outcome);
 
+/* The value of a well-formed @formula that gives one number; else NaN, perhaps with a @reason. */
+double scope_number(const struct scope *scope, const char *formula, char **reason);
+
 /* The catalog's names for all that @calc needs counted; NULL with the first @unknown one. */
 char **scope_needs(const struct scope *scope, const struct calc *calc, char **unknown);
 

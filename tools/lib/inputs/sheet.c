@@ -210,13 +210,14 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 	GPtrArray *grid = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
 	g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GPtrArray) line = g_ptr_array_new();
-	bool has_unit = false, is_scaled = false;
+	bool has_unit = false, is_scaled = false, has_gloss = false;
 
 	for (unsigned int i = 0; i < sheet->rows->len; i++) {
 		const struct sheet_row *row = sheet->rows->pdata[i];
 
 		has_unit |= !!*row->unit;
 		is_scaled |= coverage_of(row) < 1;
+		has_gloss |= !!row->gloss;
 	}
 	add_heading(line, numeric, sheet->head->heading ?: "", false);
 	for (unsigned int i = 0; i < sheet->head->columns->len; i++)
@@ -226,6 +227,8 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 		add_heading(line, numeric, "Unit", false);
 	if (is_scaled)
 		add_heading(line, numeric, "Coverage", true);
+	if (has_gloss)
+		add_heading(line, numeric, "Meaning", false);
 	end_line(grid, line);
 
 	for (unsigned int i = 0; i < sheet->rows->len; i++) {
@@ -238,6 +241,8 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 			g_ptr_array_add(line, g_strdup(row->unit));
 		if (is_scaled)
 			g_ptr_array_add(line, format_coverage(coverage_of(row)));
+		if (has_gloss)
+			g_ptr_array_add(line, g_strdup(row->gloss ?: ""));
 		end_line(grid, line);
 	}
 	return grid;

@@ -22,6 +22,7 @@ struct sheet_cell {
  * @name: the same for JSON
  * @unit: perhaps empty
  * @description: or NULL
+ * @gloss: as in struct panel_row
  * @cells: a struct sheet_cell for each column
  * @points: its first formula over time, with NaN for a gap; or NULL
  */
@@ -30,6 +31,7 @@ struct sheet_row {
 	char *name;
 	char *unit;
 	char *description;
+	const char *gloss;
 	GArray *cells;
 	GArray *points;
 };
@@ -71,7 +73,7 @@ void sheet_add_number(struct sheet_row *row, double number);
 void sheet_add_text(struct sheet_row *row, const char *text);
 
 #define sheet_column(sheet, i) (&g_array_index((sheet)->head->columns, struct panel_column, i))
-#define sheet_cell(row, i) (&g_array_index((row)->cells, struct sheet_cell, i))
+#define sheet_cell(row, i)     (&g_array_index((row)->cells, struct sheet_cell, i))
 
 /* Fills in one of Omniperf's raw tables. */
 void listing_fill(struct sheet *sheet, const char *file, bool is_dump);
@@ -84,8 +86,8 @@ char *sheet_format_number(double number);
 char *sheet_describe_gpu(const struct run *run, const struct run_gpu *gpu);
 
 /*
- * The strings of a table: the header, then each row; each is a vector. The unit
- * and the coverage are columns where any row has one. @numeric tells which are numbers.
+ * The strings of a table: the header, then each row; each is a vector. The unit, the
+ * coverage and the gloss are columns where any row has one. @numeric tells which are numbers.
  * A cell that was not measured is "[N]", for the Nth string of @reasons.
  */
 GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *reasons);

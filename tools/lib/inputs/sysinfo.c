@@ -18,8 +18,8 @@ static const struct design {
 	unsigned int lds_banks_per_cu;
 	unsigned int num_hbm_channels;
 } designs[] = {
-	{ "gfx803", 40, 32, 0 },  { "gfx900", 40, 32, 16 },  { "gfx906", 40, 32, 32 },
-	{ "gfx908", 40, 32, 32 }, { "gfx90a", 32, 32, 32 },  { "gfx942", 32, 32, 128 },
+	{ "gfx803", 40, 32, 0 },   { "gfx900", 40, 32, 16 }, { "gfx906", 40, 32, 32 },
+	{ "gfx908", 40, 32, 32 },  { "gfx90a", 32, 32, 32 }, { "gfx942", 32, 32, 128 },
 	{ "gfx950", 32, 64, 128 },
 };
 

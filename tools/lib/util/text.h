@@ -12,8 +12,8 @@
 GQuark text_error_quark(void);
 
 /* Sets @error to "FILE:LINE: cause", or "FILE: cause" for line 0, and returns false. */
-__printf(4, 5)
-gboolean text_error(GError **error, const char *file, unsigned int line, const char *format, ...);
+__printf(4, 5) gboolean
+	text_error(GError **error, const char *file, unsigned int line, const char *format, ...);
 
 /*
  * Both return valid UTF-8 with "\n" line ends and no byte order mark, to be
