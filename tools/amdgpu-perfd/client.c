@@ -1,17 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
-#include <kfd/sysfs.h>
-
 #include "client.h"
 #include "gpu.h"
-
-#define QUEUE_TYPE_COMPUTE "0"
-#define RECORD		   "/memfd:" DECLARATION_PREFIX
 
 static struct {
 	uint32_t id;
@@ -47,108 +41,42 @@ static uint64_t gpu_of(uint32_t id)
 	return found;
 }
 
-/* A queue's directory is counted before it is shown, and shown before its files are. */
-static void read_queues(struct client *client, const char *path)
+static void add_queue(uint32_t gpu_id, void *gpus)
 {
-	DIR *dir = opendir(path);
-	struct dirent *entry;
-	nlink_t links = 2;
-	char type[8], id[16];
+	*(uint64_t *)gpus |= gpu_of(gpu_id);
+}
+
+/* A queue's directory is counted before it is shown, and shown before its files are. */
+static void read_queues(struct client *client)
+{
+	nlink_t links;
 
 	client->gpus = 0;
-	while (dir && (entry = readdir(dir))) {
-		if (*entry->d_name == '.' ||
-		    !read_text(type, sizeof(type), "%s/%s/type", path, entry->d_name) ||
-		    !read_text(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name))
-			continue;
-		links++;
-		if (!strcmp(type, QUEUE_TYPE_COMPUTE))
-			client->gpus |= gpu_of(strtoul(id, NULL, 10));
-	}
-	if (dir)
-		closedir(dir);
+	links = 2 + process_queues(client->pid, add_queue, &client->gpus);
 	client->had_queues |= client->gpus != 0;
 	client->is_stale = client->queues.is_kept && links != client->queues.links;
 }
 
-static bool has_memory(pid_t pid, pid_t thread)
-{
-	char size[4];
-
-	return read_text(size, sizeof(size), "/proc/%d/task/%d/statm", pid, thread) && *size != '0';
-}
-
-/* The first thread may exit long before the others. 0 if all have. */
-static pid_t live_thread(pid_t pid)
-{
-	struct dirent *entry;
-	pid_t thread = 0;
-	char path[32];
-	DIR *dir;
-
-	if (has_memory(pid, pid))
-		return pid;
-	snprintf(path, sizeof(path), "/proc/%d/task", pid);
-	dir = opendir(path);
-	if (!dir)
-		return 0;
-	while (!thread && (entry = readdir(dir)))
-		if (has_memory(pid, atoi(entry->d_name)))
-			thread = atoi(entry->d_name);
-	closedir(dir);
-	return thread;
-}
-
-static enum declaration read_declaration(pid_t pid, pid_t thread)
-{
-	int highest = DECLARED_NOTHING;
-	char line[512];
-	FILE *maps;
-
-	snprintf(line, sizeof(line), "/proc/%d/task/%d/maps", pid, thread);
-	maps = fopen(line, "re");
-	if (!maps)
-		return highest;
-	while (fgets(line, sizeof(line), maps)) {
-		const char *record = strstr(line, RECORD);
-		int value = record ? record[strlen(RECORD)] - '0' : 0;
-
-		if (value <= DECLARED_WORKER)
-			highest = MAX(highest, value);
-	}
-	fclose(maps);
-	return highest;
-}
-
-/*
- * The order matters. A process declares before it creates a queue, so the
- * declaration is read after the queues; and an exit cuts the list of mappings
- * short, so life is checked after that.
- */
+/* A process declares before it creates a queue, so the declaration is read after the queues. */
 void client_look(struct client *client)
 {
 	char path[sizeof(KFD_CLIENTS) + 24];
-	pid_t thread;
 
 	snprintf(path, sizeof(path), KFD_CLIENTS "/%d/queues", client->pid);
 	client->change = watch_directory(path, &client->queues);
 	if (client->change == UNCHANGED && !client->events && !client->is_stale)
 		return;
-	read_queues(client, path);
+	read_queues(client);
 
-	thread = live_thread(client->pid);
 	if (client->declared == DECLARED_NOTHING || client->events & WATCH_BAD_NEWS) {
-		while (thread) {
-			enum declaration found = read_declaration(client->pid, thread);
+		int found = process_declaration(client->pid);
 
-			client->declared = MAX(client->declared, found);
-			if (has_memory(client->pid, thread))
-				break;
-			thread = live_thread(client->pid);
-		}
+		client->declared = MAX((int)client->declared, found);
+		client->is_dead = found == -ESRCH;
+	} else {
+		client->is_dead = !process_live_thread(client->pid);
 	}
-	client->is_dead = !thread;
-	if (thread) {
+	if (!client->is_dead) {
 		client->is_witnessed = true;
 		client->events = 0;
 	}

@@ -3,11 +3,9 @@
 #ifndef PERFD_CLIENT_H
 #define PERFD_CLIENT_H
 
-#include <kfd/declare.h>
+#include <kfd/process.h>
 
 #include "watch.h"
-
-#define KFD_CLIENTS KFD_SYSFS "/proc"
 
 /**
  * struct client - what the census knows of a process

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <dirent.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "process.h"
+
+#define QUEUE_TYPE_COMPUTE "0"
+#define RECORD		   "/memfd:" DECLARATION_PREFIX
+
+unsigned int process_queues(pid_t pid, void (*found)(uint32_t gpu_id, void *data), void *data)
+{
+	char path[sizeof(KFD_CLIENTS) + 24], type[8], id[16];
+	unsigned int count = 0;
+	struct dirent *entry;
+	DIR *dir;
+
+	snprintf(path, sizeof(path), KFD_CLIENTS "/%d/queues", pid);
+	dir = opendir(path);
+	if (!dir)
+		return 0;
+	while ((entry = readdir(dir))) {
+		if (*entry->d_name == '.' ||
+		    !read_text(type, sizeof(type), "%s/%s/type", path, entry->d_name) ||
+		    !read_text(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name))
+			continue;
+		count++;
+		if (!strcmp(type, QUEUE_TYPE_COMPUTE))
+			found(strtoul(id, NULL, 10), data);
+	}
+	closedir(dir);
+	return count;
+}
+
+static bool has_memory(pid_t pid, pid_t thread)
+{
+	char size[4];
+
+	return read_text(size, sizeof(size), "/proc/%d/task/%d/statm", pid, thread) && *size != '0';
+}
+
+pid_t process_live_thread(pid_t pid)
+{
+	struct dirent *entry;
+	pid_t thread = 0;
+	char path[32];
+	DIR *dir;
+
+	if (has_memory(pid, pid))
+		return pid;
+	snprintf(path, sizeof(path), "/proc/%d/task", pid);
+	dir = opendir(path);
+	if (!dir)
+		return 0;
+	while (!thread && (entry = readdir(dir)))
+		if (has_memory(pid, atoi(entry->d_name)))
+			thread = atoi(entry->d_name);
+	closedir(dir);
+	return thread;
+}
+
+static int read_declaration(pid_t pid, pid_t thread)
+{
+	int highest = DECLARED_NOTHING;
+	char line[512];
+	FILE *maps;
+
+	snprintf(line, sizeof(line), "/proc/%d/task/%d/maps", pid, thread);
+	maps = fopen(line, "re");
+	if (!maps)
+		return -errno;
+	while (fgets(line, sizeof(line), maps)) {
+		const char *record = strstr(line, RECORD);
+		int value = record ? record[strlen(RECORD)] - '0' : 0;
+
+		if (value <= DECLARED_WORKER)
+			highest = MAX(highest, value);
+	}
+	fclose(maps);
+	return highest;
+}
+
+/* An exit cuts the list of mappings short, so life is checked after it is read. */
+int process_declaration(pid_t pid)
+{
+	for (pid_t thread; (thread = process_live_thread(pid));) {
+		int declaration = read_declaration(pid, thread);
+
+		if (has_memory(pid, thread))
+			return declaration;
+	}
+	return -ESRCH;
+}

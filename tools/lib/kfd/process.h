@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* A process that has KFD open, as others see it in sysfs and procfs. */
+#ifndef KFD_PROCESS_H
+#define KFD_PROCESS_H
+
+#include <sys/types.h>
+
+#include "declare.h"
+#include "sysfs.h"
+
+#define KFD_CLIENTS KFD_SYSFS "/proc"
+
+/* Calls @found with the KFD id of each compute queue's GPU. Returns the queues of all kinds. */
+unsigned int process_queues(pid_t pid, void (*found)(uint32_t gpu_id, void *data), void *data);
+
+/* The first thread may exit long before the others. 0 if all have. */
+pid_t process_live_thread(pid_t pid);
+
+/*
+ * The highest enum declaration that the process has left, or a negative errno:
+ * -ESRCH if it has exited, -EACCES if it is another user's.
+ */
+int process_declaration(pid_t pid);
+
+#endif /* KFD_PROCESS_H */
