@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <kfd/sysfs.h>
+#include <kfd/process.h>
 #include <kfd/topology.h>
 #include <status/status.h>
 
@@ -22,36 +22,52 @@ char *lockdown_mode(void)
 	return chosen ? g_strndup(chosen + 1, strcspn(chosen + 1, "]")) : g_strdup("none");
 }
 
-static bool has_queue_on(const char *pid, const struct kfd_node *nodes, unsigned int nr_nodes)
-{
-	g_autofree char *path = g_strdup_printf(KFD_SYSFS "/proc/%s/queues", pid);
-	g_autoptr(GDir) queues = g_dir_open(path, 0, NULL);
-	const char *queue;
-	char id[16];
+struct search {
+	struct kfd_node nodes[AMDGPU_PERF_MAX_XCCS];
+	unsigned int nr_nodes;
+	bool found;
+};
 
-	while (queues && (queue = g_dir_read_name(queues))) {
-		read_text(id, sizeof(id), "%s/%s/gpuid", path, queue);
-		for (unsigned int i = 0; i < nr_nodes; i++)
-			if (nodes[i].gpu_id == strtoul(id, NULL, 10))
-				return true;
-	}
-	return false;
+static void check_queue(uint32_t gpu_id, void *data)
+{
+	struct search *search = data;
+
+	for (unsigned int i = 0; i < search->nr_nodes; i++)
+		search->found |= search->nodes[i].gpu_id == gpu_id;
 }
 
-char *processes_on_gpu(const char *pci_address)
+GArray *processes_on_gpu(const char *pci_address)
 {
-	g_autoptr(GDir) clients = g_dir_open(KFD_SYSFS "/proc", 0, NULL);
-	struct kfd_node nodes[AMDGPU_PERF_MAX_XCCS];
-	unsigned int nr_nodes = kfd_nodes_of(pci_address, nodes);
-	GString *list = g_string_new(NULL);
-	const char *pid;
-	char name[32];
+	g_autoptr(GDir) clients = g_dir_open(KFD_CLIENTS, 0, NULL);
+	GArray *pids = g_array_new(false, false, sizeof(pid_t));
+	struct search search;
+	const char *entry;
 
-	while (clients && (pid = g_dir_read_name(clients))) {
-		read_process_name(name, sizeof(name), atoi(pid));
-		if (atoi(pid) != getpid() && !g_str_has_prefix(name, WORKER_NAME) &&
-		    has_queue_on(pid, nodes, nr_nodes))
-			g_string_append_printf(list, "%s%s (%s)", list->len ? ", " : "", name, pid);
+	search.nr_nodes = kfd_nodes_of(pci_address, search.nodes);
+	while (clients && (entry = g_dir_read_name(clients))) {
+		pid_t pid = atoi(entry);
+		char name[32];
+
+		search.found = false;
+		process_queues(pid, check_queue, &search);
+		read_process_name(name, sizeof(name), pid);
+		if (search.found && pid != getpid() && !g_str_has_prefix(name, WORKER_NAME))
+			g_array_append_val(pids, pid);
+	}
+	return pids;
+}
+
+char *name_processes(const GArray *pids)
+{
+	GString *list = g_string_new(NULL);
+
+	for (unsigned int i = 0; i < pids->len; i++) {
+		pid_t pid = g_array_index(pids, pid_t, i);
+		char name[32];
+
+		read_process_name(name, sizeof(name), pid);
+		g_string_append_printf(list, "%s%s (pid %d)", i ? ", " : "",
+				       *name ? name : "name unknown", pid);
 	}
 	return g_string_free(list, !list->len);
 }
@@ -96,7 +112,8 @@ static struct advice no_daemon(int number, const char *address)
 
 static struct advice contested(int number, const char *address)
 {
-	g_autofree char *users = processes_on_gpu(address);
+	g_autoptr(GArray) pids = processes_on_gpu(address);
+	g_autofree char *users = name_processes(pids);
 
 	return advise(
 		g_strdup_printf("another profiler has the counters of GPU %d%s%s", number,
@@ -115,8 +132,8 @@ static const char *cure_for_problem(const struct gpu_status *status, const char 
 			       "mount it: mount -t debugfs none /sys/kernel/debug";
 	if (strstr(status->problem, KFD_DEVICE) && !kfd_nodes_of(address, nodes))
 		return "KFD does not drive this GPU: run amdgpu-perfd with --route=auto";
-	if (strstr(status->problem, KFD_DEVICE))
-		return "see dmesg. After an unbind or a failed reset, amdgpu itself may not recover: reload amdgpu, or reboot";
+	if (strstr(status->problem, KFD_DEVICE) && !strstr(status->problem, PROBLEM_NO_ANSWER))
+		return "see dmesg. If KFD stays locked after an unbind or a failed reset, amdgpu itself cannot recover: reload amdgpu, or reboot";
 	return "see dmesg and the daemon's log, and reset the GPU. If that fails, amdgpu itself cannot recover: reboot";
 }
 

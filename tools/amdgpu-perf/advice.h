@@ -34,7 +34,10 @@ char *open_advice(int error, int number);
 /* The kernel's lockdown mode, such as "none" or "integrity". */
 char *lockdown_mode(void);
 
-/* Other processes with queues on a GPU, as "name (pid), ...", or NULL if there are none. */
-char *processes_on_gpu(const char *pci_address);
+/* The pid_t of each other process with compute queues on a GPU, less the daemon's workers. */
+GArray *processes_on_gpu(const char *pci_address);
+
+/* As "name (pid N), ...", or NULL if there are none. */
+char *name_processes(const GArray *pids);
 
 #endif /* AMDGPU_PERF_ADVICE_H */

@@ -15,6 +15,8 @@ int cmd_report(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_top(int argc, char **argv);
 int cmd_export(int argc, char **argv);
+int cmd_doctor(int argc, char **argv);
+int cmd_selftest(int argc, char **argv);
 
 /* Writes "amdgpu-perf: ...\n" to standard error, with control characters made harmless. */
 void complain(const char *format, ...) __printf(1, 2);

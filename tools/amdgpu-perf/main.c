@@ -19,6 +19,8 @@ static const struct command {
 	{ "stat", cmd_stat, "Count events, metrics and panels while a command runs" },
 	{ "top", cmd_top, "Watch the GPUs in a terminal" },
 	{ "export", cmd_export, "Feed Prometheus or InfluxDB" },
+	{ "doctor", cmd_doctor, "Find out why GPU events cannot be counted" },
+	{ "selftest", cmd_selftest, "Check a GPU's counts against known work" },
 };
 
 static const struct command *running;

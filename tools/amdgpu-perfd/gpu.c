@@ -157,8 +157,7 @@ static bool add_gpu(const struct device *device, const struct options *options)
 
 	if (err == -ENODEV && *gpu->status.chip) {
 		/* The module has logged it. */
-		snprintf(gpu->status.problem, sizeof(problem),
-			 "the module does not support this chip");
+		snprintf(gpu->status.problem, sizeof(problem), PROBLEM_UNKNOWN_CHIP);
 	} else if (err == -EEXIST) {
 		gpu_set_problem(gpu, "it has come back with other units; reload amdgpu_perf");
 	} else if (err) {

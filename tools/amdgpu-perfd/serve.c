@@ -65,7 +65,7 @@ static const char *explain(int error)
 {
 	switch (error) {
 	case ETIMEDOUT:
-		return "the GPU does not answer";
+		return PROBLEM_NO_ANSWER;
 	case ECANCELED:
 		return "the GPU was reset, or its state was changed";
 	case EPIPE:

@@ -86,15 +86,28 @@ int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_
 	return fclose(file) || rename(draft, path) ? -errno : 0;
 }
 
-const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])
+const char *missed_cause(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])
 {
 	if (!process->pid)
-		return "a process in a container came and went unseen, so gated events may miss its work; bind-mount /dev/kfd into the container, and " GATE_CURE;
-
+		return "a process in a container came and went unseen, so gated events may miss its work";
 	snprintf(
 		text, MISSED_MESSAGE_SIZE,
-		"process %d (%s) %s a queue that is closed for counting, so gated events miss its work; %s",
+		"process %d (%s) %s a queue that is closed for counting, so gated events miss its work",
 		process->pid, *process->name ? process->name : "name unknown",
-		process->certain ? "had" : "may have had", GATE_CURE);
+		process->certain ? "had" : "may have had");
+	return text;
+}
+
+const char *missed_cure(const struct missed_process *process)
+{
+	return process->pid ? GATE_CURE : "bind-mount /dev/kfd into the container, and " GATE_CURE;
+}
+
+const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])
+{
+	char cause[MISSED_MESSAGE_SIZE];
+
+	snprintf(text, MISSED_MESSAGE_SIZE, "%.140s; %s", missed_cause(process, cause),
+		 missed_cure(process));
 	return text;
 }

@@ -16,6 +16,10 @@
 #define GATE_LIBRARY "libamdgpu-perf-gate.so"
 #define GATE_CURE    "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
 
+/* Problems, or their ends, that readers act on. */
+#define PROBLEM_UNKNOWN_CHIP "the module does not support this chip"
+#define PROBLEM_NO_ANSWER    "the GPU does not answer"
+
 /**
  * struct missed_process - a process whose work the gated events did not count
  * @pid: 0 if it was gone before the daemon could tell
@@ -57,8 +61,10 @@ struct gpu_status {
 int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status);
 int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status);
 
-/* One sentence that names the process and the cure. */
+/* What names the process, what to do about it, and both in one sentence. */
 #define MISSED_MESSAGE_SIZE 256
+const char *missed_cause(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE]);
+const char *missed_cure(const struct missed_process *process);
 const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE]);
 
 #endif /* STATUS_STATUS_H */

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* What doctor says of one GPU: whether it counts, in what mode, and whose work it misses. */
+#include <errno.h>
+#include <string.h>
+
+#include <counting/plan.h>
+#include <kfd/process.h>
+#include <kfd/topology.h>
+
+#include "advice.h"
+#include "doctor.h"
+
+#define MISSED_MEMORY_NS (600 * NSEC_PER_SEC)
+
+/* The event is not gated and never enabled, so no queue and no counter changes. */
+static int try_to_open(const struct gpu *gpu)
+{
+	struct plan *plan = plan_new(gpu);
+	g_autoptr(GError) error = NULL;
+	int code;
+
+	tie_add(plan_tie(plan), &(struct spec){ .pmu = gpu_pmu(gpu, "GRBM") });
+	plan_solve(plan, false);
+	if (plan_open(plan, ALL_PASSES, &error))
+		code = plan_sync(plan);
+	else
+		code = error->domain == COUNTING_ERROR ? error->code : ENODEV;
+	plan_free(plan);
+	return code;
+}
+
+/* What an open would fail with, as far as the module knows already. */
+static int known_error(const struct gpu *gpu)
+{
+	g_autofree char *state = pmu_read_file(gpu->pmus, "state", NULL);
+
+	if (!state || !strcmp(state, "offline"))
+		return ENODEV;
+	if (!strcmp(state, "contested"))
+		return EBUSY;
+	return strcmp(state, "failing") ? 0 : ETIMEDOUT;
+}
+
+static void check_counting(const struct gpu *gpu, const char *topic,
+			   const struct gpu_status *status, bool may_count)
+{
+	int error = may_count ? try_to_open(gpu) : known_error(gpu);
+	g_autoptr(GString) text = g_string_new(NULL);
+	g_auto(Advice) advice = {};
+
+	g_string_printf(text, "%s at %s", gpu->chip->name, gpu->pci_address);
+	if (*status->route)
+		g_string_append_printf(text, ", route %s, gate %s", status->route, status->gate);
+	if (error) {
+		advice = advice_for_open(error, gpu->number);
+		doctor_say(FINDING_FAIL, topic, advice.cure ?: "see dmesg and the daemon's log",
+			   "%s: %s", text->str, advice.cause ?: g_strerror(error));
+	} else if (!*status->route) {
+		doctor_say(FINDING_WARN, topic, "in a container, mount the host's " GPU_STATUS_DIR,
+			   "%s: its route, its gate and missed processes cannot be seen from here",
+			   text->str);
+	} else {
+		doctor_say(FINDING_OK, topic, NULL, "%s", text->str);
+	}
+}
+
+static void check_partition(const struct gpu *gpu, const char *topic,
+			    const struct gpu_status *status)
+{
+	struct kfd_node nodes[AMDGPU_PERF_MAX_XCCS];
+	unsigned int count = kfd_nodes_of(gpu->pci_address, nodes);
+	char mode[16];
+
+	if (!read_text(mode, sizeof(mode), AMDGPU_SYSFS "/%s/current_compute_partition",
+		       gpu->pci_address))
+		return;
+	if (count <= 1)
+		doctor_say(FINDING_OK, topic, NULL, "partition mode %s", mode);
+	else if (!strcmp(status->gate, "ioctl"))
+		doctor_say(FINDING_WARN, topic, "start counting before the job, or " GATE_CURE,
+			   "partition mode %s, in which the ioctl opens only new queues", mode);
+	else
+		doctor_say(
+			FINDING_OK, topic, NULL,
+			"partition mode %s: an event sums all %u partitions, and xcc_mask picks one",
+			mode, count);
+}
+
+static bool has_pid(const GArray *pids, pid_t pid)
+{
+	for (unsigned int i = 0; i < pids->len; i++)
+		if (g_array_index(pids, pid_t, i) == pid)
+			return true;
+	return false;
+}
+
+/* The census runs only under open events, so those that would be missed are looked for here. */
+static GArray *find_closed(const struct gpu *gpu, const struct gpu_status *status)
+{
+	GArray *pids = processes_on_gpu(gpu->pci_address);
+
+	for (unsigned int i = pids->len; i--;) {
+		int declared = process_declaration(g_array_index(pids, pid_t, i));
+
+		if (strcmp(status->gate, "library") || declared < 0 || declared == DECLARED_OPEN)
+			g_array_remove_index(pids, i);
+	}
+	return pids;
+}
+
+static void check_missed(const struct gpu *gpu, const char *topic, const struct gpu_status *status)
+{
+	g_autoptr(GArray) closed = find_closed(gpu, status);
+	g_autofree char *names = name_processes(closed);
+	uint64_t now = monotonic_ns();
+
+	if (names)
+		doctor_say(
+			FINDING_WARN, topic, "end each, and " GATE_CURE,
+			"gated events miss the work of %s, with queues that are closed for counting",
+			names);
+	for (unsigned int i = 0; i < status->nr_missed; i++) {
+		const struct missed_process *process = &status->missed[i];
+		char cause[MISSED_MESSAGE_SIZE];
+
+		if (!has_pid(closed, process->pid) &&
+		    now - MIN(now, process->until_ns) < MISSED_MEMORY_NS)
+			doctor_say(FINDING_WARN, topic, missed_cure(process), "%s",
+				   missed_cause(process, cause));
+	}
+}
+
+void doctor_check_gpu(const struct gpu *gpu, const struct gpu_status *status, bool may_count)
+{
+	g_autofree char *topic = g_strdup_printf("GPU %u", gpu->number);
+
+	check_counting(gpu, topic, status, may_count);
+	check_partition(gpu, topic, status);
+	check_missed(gpu, topic, status);
+}
