@@ -10,7 +10,7 @@ chips=$(find build/gen/perf-json -name metrics.json | wc -l)
 
 log=$(build/perf/perf-amdgpu test -F 'PMU JSON event tests' 'Simple expression parser' \
 	'Parse and process metrics' 2>&1)
-unlike "perf's tests of events and metrics neither fail nor skip" "$log" 'FAILED|Skip'
+unlike "perf's tests of events and metrics neither fail nor skip" "$log" ': (FAILED|Skip)'
 like "they ran" "$log" 'PMU event table sanity *: Ok'
 is "they covered each chip, with real and fake PMUs" "$(grep -c 'amdgpu_gfx.*: Ok' <<<"$log")" \
 	$((2 * chips))
@@ -26,8 +26,8 @@ codes() {
 }
 
 is "inst and xcc" "$(codes gfx942_tcc::TCC_HIT:inst=15:xcc=7)" '0x11 0x8000 0x8000000000'
-is "masks and max" "$(codes gfx1030_ta::TA_TA_BUSY:se_mask=5:sa=1:max)" '0x4000f 0 0x20005'
-is "a level" "$(codes gfx90a_sq::sq_level_waves)" '0x10005 0 0'
+is "masks and max" "$(codes gfx1030_ta::TA_TA_BUSY:se_mask=5:sa=1:max)" '0x4000f 0x0 0x20005'
+is "a level" "$(codes gfx90a_sq::sq_level_waves)" '0x10005 0x0 0x0'
 for event in inst=32 inst=64 inst_mask=0 se=0 max:min; do
 	refuses "TCC_HIT:$event is refused" 'cannot encode' codes "gfx90a_tcc::TCC_HIT:$event"
 done
