@@ -231,6 +231,8 @@ static bool add_gpu(struct job *job, struct report *report, struct run_gpu *gpu,
 	if (!set_properties(job, gpu, error) || !find_catalog(job, gpu, &catalog, error) ||
 	    !add_names(job, gpu, catalog, names, error))
 		return false;
+	if (!catalog && !has_selection(&job->options))
+		complain("GPU %u: to see metrics too, name its chip with --chip", gpu->number);
 	request.catalog = catalog;
 	report_add_gpu(report, &request, gpu);
 	request.panels = names;
@@ -290,6 +292,8 @@ static bool run_job(struct job *job, GError **error)
 	if (!job->run || !pick_gpus(job, error))
 		return false;
 	show_notes(job->run->notes);
+	if (job->request->has_filters && job->run->is_dump)
+		complain("to pick from this dump, use --kernel and --dispatch");
 	return print(job, error);
 }
 

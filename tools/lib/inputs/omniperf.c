@@ -6,12 +6,14 @@
 #include "readers.h"
 
 #define RANGE_KEY "placeholder_range"
+#define MORE_THAN(limit, things) "more than " G_STRINGIFY(limit) " " things
 
 struct reader {
 	struct request *request;
 	const char *path;
 	const struct yaml_tree *descriptions;
 	size_t nr_cells;
+	size_t template_cells;
 	size_t template_bytes;
 	bool has_tips;
 	GError **error;
@@ -177,7 +179,11 @@ static bool read_row(struct reader *reader, struct panel_table *table,
 				      PANEL_MAX_COLUMNS) " cells");
 	reader->nr_cells += header->count;
 	if (reader->nr_cells > PANEL_MAX_CELLS)
-		return refuse(reader, name, "more than " G_STRINGIFY(PANEL_MAX_CELLS) " cells");
+		return refuse(reader, name, MORE_THAN(PANEL_MAX_CELLS, "cells"));
+
+	reader->template_cells += table->placeholder ? header->count : 0;
+	if (reader->template_cells > PANEL_MAX_TEMPLATE_CELLS)
+		return refuse(reader, name, MORE_THAN(PANEL_MAX_TEMPLATE_CELLS, "cells of templates"));
 
 	row = panel_add_row(table->rows, name->text);
 	row->unit = read_unit(cells);
@@ -290,7 +296,7 @@ static bool read_table(struct reader *reader, struct panel *panel, const struct 
 	if (!g_ascii_string_to_unsigned(id->text, 10, 0, G_MAXINT, &number, NULL))
 		return refuse(reader, id, "a table's id must be a whole number");
 	if (panel->tables->len == PANEL_MAX_COLUMNS)
-		return refuse(reader, id, "more than " G_STRINGIFY(PANEL_MAX_COLUMNS) " tables");
+		return refuse(reader, id, MORE_THAN(PANEL_MAX_COLUMNS, "tables"));
 	table = panel_add_table(panel, number, yaml_tree_text(source, "title"), CALC_OMNIPERF);
 	if (!is_listing)
 		return read_metric_table(reader, table, source);

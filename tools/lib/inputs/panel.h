@@ -10,6 +10,7 @@
 #define PANEL_MAX_CELLS		 100000
 /* How often a template row may repeat, and how large a panel's templates may be in all. */
 #define PANEL_MAX_RANGE		 1024
+#define PANEL_MAX_TEMPLATE_CELLS 256
 #define PANEL_MAX_TEMPLATE_BYTES 65536
 
 enum panel_column_kind {

@@ -12,8 +12,11 @@
 #define REQUEST_MAX_NAMES 100000
 #define REQUEST_MAX_FILES 1000
 
+#define REQUEST_IS_DEFINITIONS "defines counters; pass it with --definitions"
+
 /* @lines are the file's, without comments and stripped of white space at both ends. */
 bool rocprof_read_text(struct request *request, const char *path, char **lines, GError **error);
+bool rocprof_read_xml(struct request *request, const char *path, char **lines, GError **error);
 bool likwid_read(struct request *request, const char *path, char **lines, GError **error);
 
 bool rocprof_read_jobs(struct request *request, const char *path, const struct yaml_tree *root,
@@ -21,7 +24,7 @@ bool rocprof_read_jobs(struct request *request, const char *path, const struct y
 bool omniperf_read(struct request *request, const char *path, const char *text,
 		   const struct yaml_tree *root, GError **error);
 
-/* Adds NAME[:device=N] to the current pass. */
+/* Adds NAME, NAME[I], either with ":device=N", or BLOCK:ID to the current pass. */
 bool request_add_name(struct request *request, const char *path, unsigned int line,
 		      const char *word, GError **error);
 

@@ -61,28 +61,51 @@ char **split_words(const char *text, const char *separators)
 	return (char **)g_ptr_array_free(words, false);
 }
 
+/* The length of the NAME or NAME[I] that @word starts with. */
+static size_t name_length(const char *word)
+{
+	size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+	size_t digits = length && word[length] == '[' ? strspn(word + length + 1, G_CSET_DIGITS) : 0;
+
+	return digits && word[length + 1 + digits] == ']' ? length + digits + 2 : length;
+}
+
+/* rocprof's SQ:4 is event 4 of that block. NULL for any other word. */
+static char *spell_raw_event(const char *word)
+{
+	size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS);
+	g_autofree char *block = g_ascii_strdown(word, length);
+	guint64 id;
+
+	if (!length || word[length] != ':' ||
+	    !g_ascii_string_to_unsigned(word + length + 1, 10, 0, G_MAXINT, &id, NULL))
+		return NULL;
+	return g_strdup_printf("amdgpu_%s/event=%d/", block, (int)id);
+}
+
 bool request_add_name(struct request *request, const char *path, unsigned int line,
 		      const char *word, GError **error)
 {
-	const char *qualifier = strchrnul(word, ':');
-	size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_[]");
+	g_autofree char *raw = spell_raw_event(word);
+	size_t length = raw ? strlen(word) : name_length(word);
+	const char *qualifier = word + length;
 	GPtrArray *names = request->names;
 	struct request_name *name, *last;
 	guint64 gpu = 0;
 
-	if (!length || word + length != qualifier)
-		return text_error(error, path, line, "'%s' is not a counter's name", word);
+	if (!length || (*qualifier && *qualifier != ':'))
+		return text_error(error, path, line, "'%.80s' is not a counter's name", word);
 	if (*qualifier &&
 	    (g_ascii_strncasecmp(qualifier, ":device=", strlen(":device=")) ||
 	     !g_ascii_string_to_unsigned(strchr(qualifier, '=') + 1, 10, 0, G_MAXINT, &gpu, NULL)))
-		return text_error(error, path, line, "in '%s', the only qualifier is :device=N",
+		return text_error(error, path, line, "in '%.80s', the only qualifier is :device=N",
 				  word);
 	if (names->len == REQUEST_MAX_NAMES)
 		return text_error(error, path, line, "more than %d names", REQUEST_MAX_NAMES);
 
 	last = names->len ? names->pdata[names->len - 1] : NULL;
 	name = g_new0(struct request_name, 1);
-	name->name = g_strndup(word, length);
+	name->name = g_steal_pointer(&raw) ?: g_strndup(word, length);
 	name->after = last && last->pass == request->nr_passes ? g_strdup(last->name) : NULL;
 	name->gpu = *qualifier ? (int)gpu : REQUEST_ANY_GPU;
 	name->pass = request->nr_passes;
@@ -130,11 +153,7 @@ static bool has_line(char **lines, const char *word, char end)
 static bool parse_yaml(struct request *request, const char *path, const char *text, bool in_folder,
 		       GError **error)
 {
-	/* JSON is YAML, but for the tabs that may indent it. */
-	g_autofree char *spaced = text[strspn(text, " \t\n")] == '{' ?
-					  g_strdelimit(g_strdup(text), "\t", ' ') :
-					  NULL;
-	g_autoptr(YamlTree) root = yaml_tree_parse(path, spaced ?: text, error);
+	g_autoptr(YamlTree) root = yaml_tree_parse(path, text, error);
 
 	if (!root)
 		return false;
@@ -147,7 +166,7 @@ static bool parse_yaml(struct request *request, const char *path, const char *te
 	if (yaml_tree_get(root, "jobs"))
 		return rocprof_read_jobs(request, path, root, error);
 	if (yaml_tree_get(root, "rocprofiler-sdk") || strstr(text, "<metric"))
-		return text_error(error, path, 0, "defines counters; pass it with --definitions");
+		return text_error(error, path, 0, REQUEST_IS_DEFINITIONS);
 	return text_error(
 		error, path, root->line,
 		"has no 'pmc:' line (rocprof), 'jobs' (rocprofv3), 'Panel Config' (Omniperf) or EVENTSET (LIKWID)");
@@ -162,9 +181,17 @@ bool request_parse(struct request *request, const char *path, const char *text, 
 		first++;
 	if (!*first)
 		return text_error(error, path, 0, "holds nothing but white space and comments");
+	if (!g_ascii_strncasecmp(*first, "<metric", strlen("<metric")))
+		return rocprof_read_xml(request, path, lines, error);
 	if (**first == '<')
-		return text_error(error, path, 0, "defines counters; pass it with --definitions");
-	if (**first == '{' || has_line(lines, "jobs", ':') || has_line(lines, "Panel Config", ':'))
+		return text_error(error, path, 0, REQUEST_IS_DEFINITIONS);
+	if (**first == '{') {
+		/* JSON is YAML, but for the tabs that may indent it. */
+		g_autofree char *spaced = g_strdelimit(g_strdup(text), "\t", ' ');
+
+		return parse_yaml(request, path, spaced, false, error);
+	}
+	if (has_line(lines, "jobs", ':') || has_line(lines, "Panel Config", ':'))
 		return parse_yaml(request, path, text, false, error);
 	if (has_line(lines, "EVENTSET", '\0') || !g_ascii_strncasecmp(*first, "SHORT ", 6))
 		return likwid_read(request, path, lines, error);

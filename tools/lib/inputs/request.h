@@ -10,7 +10,7 @@
 
 /**
  * struct request_name - an event or metric that a file names
- * @name: as written, without a qualifier; nobody has looked it up yet
+ * @name: as written, without a qualifier, but BLOCK:ID in perf's spelling; not yet looked up
  * @after: the name before it in its list, whose integral SQ_ACCUM_PREV[_HIRES] is; or NULL
  * @gpu: N of NAME:device=N, or REQUEST_ANY_GPU
  * @pass: the list (a pmc: line, job or group) that it is in, counted over all files
@@ -31,6 +31,7 @@ struct request_name {
  * @panels: each struct panel. A LIKWID group gives one, and its events as @names.
  * @notes: strings, "FILE:LINE: ...", that name what cannot be honoured; show them all
  * @nr_passes: the number of lists in @names
+ * @has_filters: one of the @notes is about picking kernels or dispatches
  */
 struct request {
 	GPtrArray *names;
@@ -38,6 +39,7 @@ struct request {
 	GPtrArray *panels;
 	GPtrArray *notes;
 	unsigned int nr_passes;
+	bool has_filters;
 };
 
 struct request *request_new(void);

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* rocprof's "pmc:" text, and rocprofv3's jobs in YAML or JSON. */
+/* rocprof's "pmc:" text and its XML, and rocprofv3's jobs in YAML or JSON. */
 #include <string.h>
 
 #include "readers.h"
+
+#define SPACE " \t\n"
 
 static const char *const filters[] = {
 	"range",
@@ -20,17 +22,38 @@ static void note_ignored(struct request *request, const char *path, unsigned int
 	g_autofree char *lower = g_ascii_strdown(key, -1);
 	const char *why = "only counters are collected, and the command line sets the output";
 
-	if (g_strv_contains(filters, lower))
+	if (g_strv_contains(filters, lower)) {
 		why = "the counters see every kernel and dispatch on the GPU";
-	else if (!strcmp(lower, "pmc_group_interval"))
+		request->has_filters = true;
+	} else if (!strcmp(lower, "pmc_group_interval")) {
 		why = "groups take turns by time, not by dispatch";
+	}
 	request_note(request, path, line, "'%s: %s' is not honoured: %s", key, value, why);
+}
+
+/* Turns "TCC_HIT [ 3 ] : device = 0" into one word. */
+static char *close_up(const char *list)
+{
+	GString *text = g_string_new(NULL);
+
+	while (*list) {
+		size_t gap = strspn(list, SPACE);
+
+		if (!gap)
+			g_string_append_c(text, *list++);
+		else if (text->len && !strchr("[:=", text->str[text->len - 1]) &&
+			 !strchr("[]:=", list[gap]))
+			g_string_append_c(text, ' ');
+		list += gap;
+	}
+	return g_string_free(text, false);
 }
 
 static bool add_names(struct request *request, const char *path, unsigned int line,
 		      const char *list, GError **error)
 {
-	g_auto(GStrv) words = split_words(list, " \t\n,");
+	g_autofree char *closed = close_up(list);
+	g_auto(GStrv) words = split_words(closed, " ,");
 
 	for (char **word = words; *word; word++)
 		if (!request_add_name(request, path, line, *word, error))
@@ -55,19 +78,12 @@ static bool add_gpus(struct request *request, const char *path, unsigned int lin
 	return true;
 }
 
-static bool read_line(struct request *request, const char *path, unsigned int line, char *text,
-		      GError **error)
+static bool read_setting(struct request *request, const char *path, unsigned int line,
+			 const char *key, const char *value, GError **error)
 {
 	static const char *const others[] = {
-		"range", "kernel", "hip", "hsa", "kfd", "roctx", NULL
+		"range", "kernel", "hip", "hsa", "kfd", "roctx", "sqtt", NULL,
 	};
-	char *value = strchr(text, ':');
-	g_autofree char *key = NULL;
-
-	if (!value)
-		return text_error(error, path, line, "expected 'pmc: NAMES', not '%.40s'", text);
-	key = g_strstrip(g_ascii_strdown(text, value - text));
-	value = g_strchug(value + 1);
 
 	if (!strcmp(key, "pmc")) {
 		if (!add_names(request, path, line, value, error))
@@ -85,6 +101,18 @@ static bool read_line(struct request *request, const char *path, unsigned int li
 	return true;
 }
 
+static bool read_line(struct request *request, const char *path, unsigned int line, char *text,
+		      GError **error)
+{
+	char *colon = strchr(text, ':');
+	g_autofree char *key = NULL;
+
+	if (!colon)
+		return text_error(error, path, line, "expected 'pmc: NAMES', not '%.40s'", text);
+	key = g_strstrip(g_ascii_strdown(text, colon - text));
+	return read_setting(request, path, line, key, g_strchug(colon + 1), error);
+}
+
 bool rocprof_read_text(struct request *request, const char *path, char **lines, GError **error)
 {
 	unsigned int before = request->names->len;
@@ -94,6 +122,53 @@ bool rocprof_read_text(struct request *request, const char *path, char **lines, 
 			return false;
 	return request->names->len > before ||
 	       text_error(error, path, 0, "no 'pmc:' line names a counter");
+}
+
+static bool read_attribute(struct request *request, const char *path, unsigned int line,
+			   const GMatchInfo *match, GError **error)
+{
+	g_autofree char *word = g_match_info_fetch(match, 1);
+	g_autofree char *value = g_match_info_fetch(match, 2);
+	g_autofree char *key = g_ascii_strdown(word, -1);
+
+	if (!strcmp(key, "name"))
+		return read_setting(request, path, line, "pmc", value, error);
+	if (!strcmp(key, "gpu_index"))
+		return read_setting(request, path, line, "gpu", value, error);
+	if (!strcmp(key, "range") || !strcmp(key, "kernel"))
+		return read_setting(request, path, line, key, value, error);
+	if (!strcmp(key, "expr") || !strcmp(key, "block") || !strcmp(key, "event"))
+		return text_error(error, path, line, REQUEST_IS_DEFINITIONS);
+	return text_error(error, path, line,
+			  "unknown attribute '%.40s'; expected name, gpu_index, range or kernel", key);
+}
+
+/* It is no true XML: there is no root, and values may be unquoted. Only the attributes matter. */
+bool rocprof_read_xml(struct request *request, const char *path, char **lines, GError **error)
+{
+	g_autoptr(GRegex) token =
+		g_regex_new("\\s+|</?metric\\b|/?>|(\\w+)\\s*=\\s*(?|\"([^\"]*)\"|([^\\s\">]+))",
+			    G_REGEX_CASELESS | G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+	g_autofree char *text = g_strjoinv("\n", lines);
+	unsigned int before = request->names->len, line = 1;
+	int length = strlen(text), end;
+
+	for (int at = 0; at < length;) {
+		g_autoptr(GMatchInfo) match = NULL;
+
+		if (!g_regex_match_full(token, text, length, at, 0, &match, NULL))
+			return text_error(error, path, line,
+					  "expected <metric KEY=VALUE></metric>, not '%.*s'",
+					  (int)MIN(strcspn(text + at, "\n"), 40), text + at);
+		if (g_match_info_get_match_count(match) > 1 &&
+		    !read_attribute(request, path, line, match, error))
+			return false;
+		g_match_info_fetch_pos(match, 0, NULL, &end);
+		while (at < end)
+			line += text[at++] == '\n';
+	}
+	return request->names->len > before ||
+	       text_error(error, path, 0, "no <metric name=...> names a counter");
 }
 
 /* A list of names, or one string of them. */

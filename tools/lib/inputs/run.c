@@ -212,9 +212,11 @@ static bool find_topology(const struct run_gpu *gpu, struct amdgpu_perf_topology
 
 bool run_has_layouts(const struct run_gpu *gpu)
 {
+	const struct amdgpu_perf_chip *chip = run_chip(gpu);
 	struct amdgpu_perf_topology topology;
 
-	return g_hash_table_size(gpu->layouts) || find_topology(gpu, &topology);
+	return (chip && g_hash_table_size(gpu->layouts) == chip->nr_blocks) ||
+	       find_topology(gpu, &topology);
 }
 
 void run_layout(const struct run_gpu *gpu, const struct amdgpu_perf_block *block, bool smaller,

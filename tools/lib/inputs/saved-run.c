@@ -207,12 +207,15 @@ static bool read_gpu(struct reader *reader, struct run_gpu *gpu, json_t *line)
 	}
 	chip = run_chip(gpu);
 	for (unsigned int i = 0; chip && i < chip->nr_blocks; i++) {
-		struct formula_layout *layout = g_new0(struct formula_layout, 1);
+		struct formula_layout *layout;
 
-		name = chip->blocks[i].name;
-		g_hash_table_insert(gpu->layouts, (char *)name, layout);
-		if (!unpack(reader, blocks, "{so}", name, &value) ||
-		    !read_layout(reader, value, layout))
+		/* The writer may have known fewer blocks. */
+		value = json_object_get(blocks, chip->blocks[i].name);
+		if (!value)
+			continue;
+		layout = g_new0(struct formula_layout, 1);
+		g_hash_table_insert(gpu->layouts, (char *)chip->blocks[i].name, layout);
+		if (!read_layout(reader, value, layout))
 			return false;
 	}
 	return true;
