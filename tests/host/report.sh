@@ -91,6 +91,12 @@ has "a rocprof input" "$got" SQ_WAVES.Avg=20 'TCC_HIT[1].Max=70000' L2CacheHit.M
 	SQ_LEVEL_WAVES.Avg=800
 like "its filter is named" "$got" "rocprof.txt:4: 'range: 3:9' is not honoured"
 unlike "a name for another device is left out" "$got" SQ_CYCLES
+got=$(cells -i $in/requests/rocprof.xml --from $in/dump)
+has "rocprof's XML" "$got" SQ_WAVES.Avg=20 'TCC_HIT[1].Max=70000'
+like "its filter is named" "$got" "rocprof.xml:3: 'range: 3:9' is not honoured.*--dispatch"
+like "its raw events are counted" \
+	"$(build/bin/amdgpu-perf stat -n --chip gfx90a -i <(echo '<metric name=TCC:17>'))" \
+	'amdgpu_tcc/(event=0x11|TCC_HIT)/'
 for form in yaml json; do
 	got=$(cells -i $in/requests/jobs.$form --from $in/dump)
 	has "rocprofv3's $form" "$got" SQ_WAVES.Avg=20 GRBM_GUI_ACTIVE.Avg=100 TCC_MISS_sum.Max=900
@@ -160,9 +166,9 @@ utf16() { iconv -t UTF-16; }
 spaced() { printf '# A comment\n\n' && sed 's/$/  \n/'; }
 lower() { tr '[:upper:]' '[:lower:]'; }
 semicolons() { echo 'My results' && sed -E 's/,([^ ])/;\1/g; s/\.0/,0/g; s/$/;;/'; }
-for change in windows utf16 spaced lower; do
+pasted() { sed 's/: /:\xc2\xa0/'; }
+for change in windows utf16 spaced lower pasted; do
 	for file in "$in"/requests/*; do
-		[ "$change ${file##*.}" = "spaced json" ] && continue
 		$change <"$file" >"$tmp/changed"
 		is "$change ${file##*/}" \
 			"$(cells -i "$tmp/changed" --from $in/dump | grep -v ^amdgpu-perf | lower)" \
@@ -175,6 +181,16 @@ for change in windows utf16 spaced lower semicolons; do
 		"$(cells -i $early --from "$tmp/bare.csv" | lower)"
 done
 
+is "comments in JSON" "$(cells -i <(sed '1,2i // Why' $in/requests/jobs.json) --from $in/dump |
+	grep -c '^SQ_WAVES.Avg=20')" 1
+has "spaces inside a name" "$(cells -i <(echo 'pmc: TCC_HIT [ 1 ] : device = 0') --from $in/dump)" \
+	'TCC_HIT[1].Max=70000'
+mkdir "$tmp/local" && cp "$tmp/bare.csv" "$tmp/local/pmc_perf.csv"
+printf 'gpu_soc;hbmBW;numCU\ngfx90a;1638,5;many\n' >"$tmp/local/sysinfo.csv"
+got=$(cells -i <(panel '$hbmBW') --from "$tmp/local")
+has "a decimal comma in sysinfo.csv" "$got" 1.V=1638.5
+like "a bad property is named" "$got" "sysinfo.csv:2: numCU of GPU 0 is 'many', not a number"
+
 bad_input() {
 	refuses "$1" "^amdgpu-perf: $tmp/bad:$1" report -i "$tmp/bad" --from $in/dump
 }
@@ -182,6 +198,10 @@ bad_input() {
 printf 'pmc: A\npcm: B\n' >"$tmp/bad" && bad_input "2: unknown key 'pcm'"
 printf 'pmc: A;B\n' >"$tmp/bad" && bad_input "1: 'A;B' is not a counter's name"
 printf 'pmc:\n' >"$tmp/bad" && bad_input " no 'pmc:' line names a counter"
+printf 'pmc: A[0-3]\n' >"$tmp/bad" && bad_input "1: 'A.0-3.' is not a counter's name"
+printf '<metric name=A\nexpr=B></metric>' >"$tmp/bad" && bad_input '2: defines counters'
+printf '<metric name=A>\n<trace>' >"$tmp/bad" && bad_input "2: expected <metric.*not '<trace>'"
+printf 'jobs:\n\t- pmc: [A]\n' >"$tmp/bad" && bad_input '2: bad YAML: a tab indents'
 printf 'jobs:\n- pmc: [[A]]\n' >"$tmp/bad" && bad_input "2: expected a counter's name"
 printf 'EVENTSET\nPMC0 INSTR\n' >"$tmp/bad" && bad_input '2: INSTR on PMC0 is an event of a CPU'
 printf 'EVENTSET\nROCM0 A\nMETRICS\nx ROCM0 / 2\n' >"$tmp/bad" && bad_input '4: write the formula'
@@ -198,7 +218,9 @@ bad_counts() {
 }
 
 bad_counts "$tmp/bare.csv" '3s/,20,/,2O,/' "3: SQ_WAVES is '2O', not a number"
-bad_counts "$tmp/bare.csv" '3s/,20,/,"1,234",/' "3: SQ_WAVES is '1,234', not a number"
+bad_counts "$tmp/bare.csv" '3s/,20,/,"1,234",/' "3: SQ_WAVES is '1,234', which may have a thousands"
+bad_counts "$tmp/bare.csv" 's/,\([^ ]\)/;\1/g; s/70000/70.000/' "4: TCC_HIT.1. is '70.000', which may"
+bad_counts "$tmp/bare.csv" '3s/,[0-9]*$/,"4,000"/' "3: EndNs is '4,000', which may"
 bad_counts "$tmp/bare.csv" '4s/,4,.*//' '4: 8 fields, but the header has 12'
 bad_counts "$tmp/bare.csv" '4s/)"/)/' '4: a quote is not closed'
 bad_counts "$tmp/bare.csv" '1d' '1: found no CSV header'

@@ -164,38 +164,23 @@ static char *field(const struct file *file, const struct record *record, enum ro
 	return file->field_of[role] < 0 ? NULL : record->fields[file->field_of[role]];
 }
 
-/* Gives NaN for the usual ways to write no value. */
-static bool parse_number(const struct record *record, char *text, double *value)
+static bool read_number(const struct file *file, const struct record *record, const char *name,
+			char *text, double *value, GError **error)
 {
-	static const char *const blanks[] = { "", "nan", "n/a", "na", "none", "null" };
-	size_t digits = strspn(text, G_CSET_DIGITS);
-	char *end;
+	const char *fault = record_number(record, text, value);
+	g_autofree char *valid = fault ? g_utf8_make_valid(text, strnlen(text, 40)) : NULL;
 
-	if (digits && !text[digits] && digits < 16) {
-		for (*value = 0; *text; text++)
-			*value = *value * 10 + (*text - '0');
-		return true;
-	}
-	*value = NAN;
-	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
-		if (!g_ascii_strcasecmp(text, blanks[i]))
-			return true;
-	/* A decimal comma, unless it may just as well set off thousands. */
-	if (record->separator != ',' && text[digits] == ',' &&
-	    (digits > 3 || *text == '0' || strspn(text + digits + 1, G_CSET_DIGITS) != 3))
-		text[digits] = '.';
-	*value = g_ascii_strtod(text, &end);
-	return !*end && isfinite(*value);
+	return !fault || lines_error(file->lines, error, "%s is '%s', %s", name, valid, fault);
 }
 
-/* A whole number, perhaps with ".0". One like 8.1097E+14 has lost its last digits. */
+/* After read_number(). One like 8.1097E+14 has lost its last digits, and is not whole. */
 static bool parse_whole(const char *text, uint64_t *value)
 {
 	size_t digits = strspn(text, G_CSET_DIGITS);
 	const char *rest = text + digits;
 
 	*value = g_ascii_strtoull(text, NULL, 10);
-	if (*rest == '.' || *rest == ',')
+	if (*rest == '.')
 		rest += 1 + strspn(rest + 1, "0");
 	return digits && !*rest && *value != UINT64_MAX;
 }
@@ -203,15 +188,18 @@ static bool parse_whole(const char *text, uint64_t *value)
 static bool read_id(const struct file *file, const struct record *record, enum role role,
 		    uint64_t *id, GError **error)
 {
-	const char *text = field(file, record, role);
+	char *text = field(file, record, role);
+	const char *name;
+	double value;
 
 	if (!text)
 		return true;
 	if (role == GPU && !g_ascii_strncasecmp(text, "Agent ", 6))
 		text += 6;
-	return (parse_whole(text, id) && *id <= G_MAXINT) ||
-	       lines_error(file->lines, error, "%s is '%.40s', not a whole number",
-			   (char *)file->names->pdata[file->field_of[role]], text);
+	name = file->names->pdata[file->field_of[role]];
+	return read_number(file, record, name, text, &value, error) &&
+	       ((parse_whole(text, id) && *id <= G_MAXINT) ||
+		lines_error(file->lines, error, "%s is '%.40s', not a whole number", name, text));
 }
 
 static bool is_wanted(const struct run_filter *filter, const char *kernel, uint64_t dispatch)
@@ -290,34 +278,28 @@ static void read_times(const struct file *file, const struct record *record, str
 	}
 }
 
-static bool not_a_number(const struct file *file, const char *name, const char *text,
-			 GError **error)
-{
-	g_autofree char *valid = g_utf8_make_valid(text, strnlen(text, 40));
-
-	return lines_error(file->lines, error, "%s is '%s', not a number", name, valid);
-}
-
-/* A column that is no counter's may hold anything, and just has no value then. */
+/* A column that is no counter's or time's may hold anything, and just has no value then. */
 static bool read_numbers(const struct file *file, const struct record *record, struct state *state,
 			 size_t row, GError **error)
 {
 	for (int i = 0; i < (int)record->count; i++) {
 		struct column *column = state->columns[i];
+		bool is_time = i == file->field_of[START] || i == file->field_of[END];
 		g_autoptr(GError) cause = NULL;
 		double value;
 
-		if (!column || i == file->field_of[START] || i == file->field_of[END])
+		if (!column)
 			continue;
-		if (parse_number(record, record->fields[i], &value)) {
+		if (!read_number(file, record, column->name, record->fields[i], &value, &cause)) {
+			if (file->is_counter[i] || is_time) {
+				g_propagate_error(error, g_steal_pointer(&cause));
+				return false;
+			}
+			column->reason = column->reason ?: g_utf8_make_valid(cause->message, -1);
+		} else if (!is_time) {
 			column_set(column, row, value);
 			if (state->integrals[i])
 				column_set(state->integrals[i], row, value);
-		} else if (file->is_counter[i]) {
-			return not_a_number(file, column->name, record->fields[i], error);
-		} else if (!column->reason) {
-			not_a_number(file, column->name, record->fields[i], &cause);
-			column->reason = g_strdup(cause->message);
 		}
 	}
 	read_times(file, record, state, row);
@@ -359,8 +341,8 @@ static bool read_counter(struct file *file, const struct record *record, struct 
 		return lines_error(file->lines, error,
 				   "dispatch %u was of another kernel before; read each file alone",
 				   (unsigned int)id);
-	if (!parse_number(record, field(file, record, COUNTER_VALUE), &value))
-		return not_a_number(file, name, field(file, record, COUNTER_VALUE), error);
+	if (!read_number(file, record, name, field(file, record, COUNTER_VALUE), &value, error))
+		return false;
 	if (!isnan(column_get(column, row)))
 		return lines_error(file->lines, error, "a second %s for dispatch %u", name,
 				   (unsigned int)id);

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <csv.h>
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "lines.h"
@@ -83,6 +84,38 @@ bool lines_next_content(struct lines *lines, GError **error)
 			return true;
 	}
 	return false;
+}
+
+const char *record_number(const struct record *record, char *text, double *value)
+{
+	static const char *const blanks[] = { "", "nan", "n/a", "na", "none", "null" };
+	size_t digits = strspn(text, G_CSET_DIGITS);
+	char *mark = text + digits, *end;
+
+	if (digits && !*mark && digits < 16) {
+		for (*value = 0; *text; text++)
+			*value = *value * 10 + (*text - '0');
+		return NULL;
+	}
+	*value = NAN;
+	for (size_t i = 0; i < ARRAY_SIZE(blanks); i++)
+		if (!g_ascii_strcasecmp(text, blanks[i]))
+			return NULL;
+
+	/* Where commas separate the fields, a point is a decimal point. */
+	if ((*mark == ',' || (*mark == '.' && record->separator != ',')) && digits && digits <= 3 &&
+	    *text != '0' && strspn(mark + 1, G_CSET_DIGITS) == 3 && strchr(".,", mark[4]))
+		return "which may have a thousands separator; save numbers without them";
+	if (*mark == ',')
+		*mark = '.';
+	else
+		mark = NULL;
+	*value = g_ascii_strtod(text, &end);
+	if (!*end && isfinite(*value))
+		return NULL;
+	if (mark)
+		*mark = ',';
+	return "not a number";
 }
 
 /* Collects what libcsv finds. @text holds the fields, each with its terminator. */

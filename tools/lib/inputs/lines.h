@@ -48,6 +48,12 @@ struct record {
 	char separator;
 };
 
+/*
+ * Reads a field of @record, and gives NaN for the usual ways to write no value.
+ * Returns NULL, or what is wrong with @text. A decimal comma is changed to a point.
+ */
+const char *record_number(const struct record *record, char *text, double *value);
+
 /**
  * struct table_reader - what takes a CSV file
  * @is_header: whether a record names the columns; lines before it are titles

@@ -5,7 +5,7 @@
 #include "panel.h"
 #include "readers.h"
 
-#define RANGE_KEY "placeholder_range"
+#define RANGE_KEY		 "placeholder_range"
 #define MORE_THAN(limit, things) "more than " G_STRINGIFY(limit) " " things
 
 struct reader {
@@ -183,7 +183,8 @@ static bool read_row(struct reader *reader, struct panel_table *table,
 
 	reader->template_cells += table->placeholder ? header->count : 0;
 	if (reader->template_cells > PANEL_MAX_TEMPLATE_CELLS)
-		return refuse(reader, name, MORE_THAN(PANEL_MAX_TEMPLATE_CELLS, "cells of templates"));
+		return refuse(reader, name,
+			      MORE_THAN(PANEL_MAX_TEMPLATE_CELLS, "cells of templates"));
 
 	row = panel_add_row(table->rows, name->text);
 	row->unit = read_unit(cells);

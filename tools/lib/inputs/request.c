@@ -5,6 +5,8 @@
 #include "builtin.h"
 #include "readers.h"
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 static void free_name(void *data)
 {
 	struct request_name *name = data;
@@ -65,7 +67,8 @@ char **split_words(const char *text, const char *separators)
 static size_t name_length(const char *word)
 {
 	size_t length = strspn(word, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
-	size_t digits = length && word[length] == '[' ? strspn(word + length + 1, G_CSET_DIGITS) : 0;
+	size_t digits = length && word[length] == '[' ? strspn(word + length + 1, G_CSET_DIGITS) :
+							0;
 
 	return digits && word[length + 1 + digits] == ']' ? length + digits + 2 : length;
 }
@@ -153,7 +156,8 @@ static bool has_line(char **lines, const char *word, char end)
 static bool parse_yaml(struct request *request, const char *path, const char *text, bool in_folder,
 		       GError **error)
 {
-	g_autoptr(YamlTree) root = yaml_tree_parse(path, text, error);
+	g_autofree char *spaced = panel_replace(text, NO_BREAK_SPACE, " ");
+	g_autoptr(YamlTree) root = yaml_tree_parse(path, spaced, error);
 
 	if (!root)
 		return false;
@@ -172,6 +176,19 @@ static bool parse_yaml(struct request *request, const char *path, const char *te
 		"has no 'pmc:' line (rocprof), 'jobs' (rocprofv3), 'Panel Config' (Omniperf) or EVENTSET (LIKWID)");
 }
 
+/* JSON is YAML, but for the tabs that may indent it and the comment lines that editors allow. */
+static bool parse_json(struct request *request, const char *path, const char *text, GError **error)
+{
+	g_autofree char *yaml = g_strdelimit(g_strdup(text), "\t", ' ');
+
+	for (char *line = yaml; *line; line = strchrnul(line, '\n')) {
+		line += strspn(line, " \n");
+		if (line[0] == '/' && line[1] == '/')
+			*line = '#';
+	}
+	return parse_yaml(request, path, yaml, false, error);
+}
+
 bool request_parse(struct request *request, const char *path, const char *text, GError **error)
 {
 	g_auto(GStrv) lines = clean_lines(text);
@@ -185,12 +202,8 @@ bool request_parse(struct request *request, const char *path, const char *text, 
 		return rocprof_read_xml(request, path, lines, error);
 	if (**first == '<')
 		return text_error(error, path, 0, REQUEST_IS_DEFINITIONS);
-	if (**first == '{') {
-		/* JSON is YAML, but for the tabs that may indent it. */
-		g_autofree char *spaced = g_strdelimit(g_strdup(text), "\t", ' ');
-
-		return parse_yaml(request, path, spaced, false, error);
-	}
+	if (**first == '{' || g_str_has_prefix(*first, "//"))
+		return parse_json(request, path, text, error);
 	if (has_line(lines, "jobs", ':') || has_line(lines, "Panel Config", ':'))
 		return parse_yaml(request, path, text, false, error);
 	if (has_line(lines, "EVENTSET", '\0') || !g_ascii_strncasecmp(*first, "SHORT ", 6))

@@ -140,15 +140,16 @@ static bool read_attribute(struct request *request, const char *path, unsigned i
 	if (!strcmp(key, "expr") || !strcmp(key, "block") || !strcmp(key, "event"))
 		return text_error(error, path, line, REQUEST_IS_DEFINITIONS);
 	return text_error(error, path, line,
-			  "unknown attribute '%.40s'; expected name, gpu_index, range or kernel", key);
+			  "unknown attribute '%.40s'; expected name, gpu_index, range or kernel",
+			  key);
 }
 
 /* It is no true XML: there is no root, and values may be unquoted. Only the attributes matter. */
 bool rocprof_read_xml(struct request *request, const char *path, char **lines, GError **error)
 {
-	g_autoptr(GRegex) token =
-		g_regex_new("\\s+|</?metric\\b|/?>|(\\w+)\\s*=\\s*(?|\"([^\"]*)\"|([^\\s\">]+))",
-			    G_REGEX_CASELESS | G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GRegex) token = g_regex_new(
+		"\\s+|</?metric\\b|/?>|(\\w+)\\s*=\\s*(?|\"([^\"]*)\"|((?:[^\\s\">/]|/(?!>))++))",
+		G_REGEX_CASELESS | G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
 	g_autofree char *text = g_strjoinv("\n", lines);
 	unsigned int before = request->names->len, line = 1;
 	int length = strlen(text), end;

@@ -57,6 +57,25 @@ static bool read_names(void *data, const struct record *record, GError **error)
 	return true;
 }
 
+/* Most reports need few properties, so a bad one is left out with a note. */
+static void set_property(const struct properties *properties, struct run_gpu *gpu,
+			 const struct record *record, unsigned int i)
+{
+	const char *name = properties->names->pdata[i], *fault = NULL;
+	g_autofree char *note = NULL;
+	double value;
+
+	if (run_property_is_number(name))
+		fault = record_number(record, record->fields[i], &value);
+	run_set_property(gpu, name, fault ? "" : record->fields[i]);
+	if (!fault)
+		return;
+	note = g_strdup_printf("%s:%u: %s of GPU %u is '%.40s', %s", properties->lines->path,
+			       properties->lines->number, name, gpu->number, record->fields[i],
+			       fault);
+	g_ptr_array_add(properties->run->notes, g_utf8_make_valid(note, -1));
+}
+
 /* sysinfo.csv has one row for all GPUs, agent_info.csv one for each. */
 static bool read_values(void *data, const struct record *record, GError **error)
 {
@@ -74,7 +93,7 @@ static bool read_values(void *data, const struct record *record, GError **error)
 		     g_ascii_strtoull(record->fields[properties->node], NULL, 10) != gpu->number))
 			continue;
 		for (unsigned int j = 0; j < record->count; j++)
-			run_set_property(gpu, properties->names->pdata[j], record->fields[j]);
+			set_property(properties, gpu, record, j);
 	}
 	return true;
 }

@@ -120,6 +120,15 @@ static const char *first_name(const char *name)
 	return name;
 }
 
+bool run_property_is_number(const char *name)
+{
+	name = first_name(name);
+	for (size_t i = 1; i < ARRAY_SIZE(synonyms); i++)
+		if (!strcmp(name, synonyms[i][0]))
+			return true;
+	return !g_ascii_strcasecmp(name, "cur_sclk") || !g_ascii_strcasecmp(name, "cur_mclk");
+}
+
 static struct run_property *find_property(const struct run_gpu *gpu, const char *name)
 {
 	name = first_name(name);

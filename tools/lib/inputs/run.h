@@ -107,6 +107,8 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number);
 /* Properties are found by the names of any version of Omniperf, or of rocprofv3. */
 void run_set_property(struct run_gpu *gpu, const char *name, const char *text);
 const char *run_property(const struct run_gpu *gpu, const char *name);
+/* Whether @name is one of the sizes and clocks that formulas use. */
+bool run_property_is_number(const char *name);
 /* NaN if it is missing or no number. */
 double run_number(const struct run_gpu *gpu, const char *name);
 /* NULL if it is not known, or is one that has no tables. */

@@ -17,6 +17,7 @@ struct node {
 
 struct loader {
 	const char *name;
+	const char *text;
 	yaml_parser_t parser;
 	yaml_event_t event;
 	GHashTable *anchors;
@@ -50,6 +51,13 @@ static bool refuse(struct loader *loader, const char *cause)
 			  cause);
 }
 
+static bool is_tab_indented(const char *text, size_t line)
+{
+	for (; line && *text; text++)
+		line -= *text == '\n';
+	return text[strspn(text, " ")] == '\t';
+}
+
 static bool advance(struct loader *loader)
 {
 	yaml_parser_t *parser = &loader->parser;
@@ -57,6 +65,10 @@ static bool advance(struct loader *loader)
 	yaml_event_delete(&loader->event);
 	if (yaml_parser_parse(parser, &loader->event))
 		return true;
+	if (parser->error == YAML_SCANNER_ERROR &&
+	    is_tab_indented(loader->text, parser->problem_mark.line))
+		return text_error(loader->error, loader->name, parser->problem_mark.line + 1,
+				  "bad YAML: a tab indents this line; use spaces");
 	return text_error(loader->error, loader->name, parser->problem_mark.line + 1,
 			  "bad YAML: %s%s%s", parser->problem ?: "out of memory",
 			  parser->context ? " " : "", parser->context ?: "");
@@ -200,7 +212,7 @@ struct yaml_tree *yaml_tree_parse(const char *name, const char *text, GError **e
 {
 	g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							      (GDestroyNotify)yaml_tree_free);
-	struct loader loader = { .name = name, .anchors = anchors, .error = error };
+	struct loader loader = { .name = name, .text = text, .anchors = anchors, .error = error };
 	struct yaml_tree *root;
 
 	if (!yaml_parser_initialize(&loader.parser))
