@@ -31,8 +31,7 @@ static void start_foreign(struct counters *counters)
 	for (enum block_id id = 0; id < NR_BLOCKS; id++) {
 		const struct block *block = &counters->blocks[id];
 
-		for_each_unit(unit, block)
-		{
+		for_each_unit(unit, block) {
 			uint32_t event = unit->slots[0].select & event_mask(block->layout, 0);
 
 			unit->slots[0].select = (event == 2 ? 3 : 2) | block->layout->unit_bits;
@@ -57,9 +56,10 @@ static void preset(struct counters *counters, uint64_t gap)
 	for (enum block_id id = 0; id < NR_BLOCKS; id++) {
 		const struct block *block = &counters->blocks[id];
 
-		for_each_unit(unit, block) for (unsigned int slot = 0; slot < block->nr_slots;
-						slot++) unit->slots[slot]
-			.count = block->layout->high ? -gap : (uint32_t)-gap;
+		for_each_unit(unit, block)
+			for (unsigned int slot = 0; slot < block->nr_slots; slot++)
+				unit->slots[slot].count = block->layout->high ? -gap :
+										(uint32_t)-gap;
 	}
 }
 

@@ -53,8 +53,8 @@ void counters_idle(struct counters *counters);
  * reason in @program->error, if it names something that the GPU lacks. A program
  * that has been started and not stopped is resumed.
  */
-struct load *load_start(struct counters *counters, struct load_program *program,
-			uint32_t xccs, uint32_t open_xccs);
+struct load *load_start(struct counters *counters, struct load_program *program, uint32_t xccs,
+			uint32_t open_xccs);
 /* The time at which all its events have happened. */
 uint64_t load_end(const struct load *load);
 /* Nothing happens after @time. If the load is started again, it catches up. */

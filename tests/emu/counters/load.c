@@ -49,6 +49,9 @@ static bool sees_waves(const struct counters *counters, const struct xcc *xcc, e
 {
 	if (block == BLOCK_SPI)
 		return true;
+	/* Mesa, the only source for gfx8, counts L2 without a stage mask. */
+	if (block == BLOCK_TCC && counters->chip->generation == 8)
+		return true;
 	if (block == BLOCK_SQG)
 		return is_set(counters, xcc, CONTROL_SQG_STAGES) &&
 		       is_set(counters, xcc, CONTROL_SQG_VMIDS);
@@ -125,7 +128,7 @@ static uint64_t due(const struct load *load, uint64_t total, uint64_t elapsed)
 {
 	if (elapsed > load->duration)
 		return total;
-	return elapsed ? (unsigned __int128)total * elapsed / load->duration : 0;
+	return elapsed ? (__uint128_t)total * elapsed / load->duration : 0;
 }
 
 static void advance_item(struct counters *counters, const struct load *load,
@@ -136,9 +139,9 @@ static void advance_item(struct counters *counters, const struct load *load,
 	uint32_t sharing_xccs = load->local ? load->xccs : UINT32_MAX;
 	unsigned int rank = 0, sharers = 0;
 
-	for_each_unit(unit, block) sharers += unit->live && sharing_xccs >> unit->xcc & 1;
 	for_each_unit(unit, block)
-	{
+		sharers += unit->live && sharing_xccs >> unit->xcc & 1;
+	for_each_unit(unit, block) {
 		uint64_t total = item->count;
 
 		if (!unit->live || (item->instance >= 0 && item->instance != unit - block->units))
@@ -156,8 +159,7 @@ void loads_settle(struct counters *counters)
 	uint64_t now = counters->host.now();
 	struct load *load;
 
-	LIST_FOREACH(load, &counters->loads, link)
-	{
+	LIST_FOREACH(load, &counters->loads, link) {
 		uint64_t until = MIN(now, load->pause);
 		uint64_t elapsed = until < load_end(load) ? until - load->start :
 							    load->duration + 1;
@@ -209,8 +211,7 @@ struct load *load_start(struct counters *counters, struct load_program *program,
 	size_t size = program->nr_items * sizeof(*program->items);
 	struct load *load;
 
-	LIST_FOREACH(load, &counters->loads, link)
-	{
+	LIST_FOREACH(load, &counters->loads, link) {
 		if (load->id == program->id && load->xccs == xccs) {
 			load->open_xccs = open_xccs;
 			load->pause = UINT64_MAX;

@@ -9,12 +9,16 @@
 #include "counters.h"
 #include "tables.h"
 
-#define PERFMON_STATE	0x00f
-#define PERFMON_SAMPLE	0x400
+#define PERFMON_STATE  0x00f
+#define PERFMON_SAMPLE 0x400
 
-enum perfmon_state { PERFMON_RESET, PERFMON_COUNTING, PERFMON_STOPPED };
+enum perfmon_state {
+	PERFMON_RESET,
+	PERFMON_COUNTING,
+	PERFMON_STOPPED
+};
 
-#define TRACE_LENGTH	4096
+#define TRACE_LENGTH 4096
 
 struct slot {
 	uint32_t select;
@@ -59,7 +63,14 @@ struct xcc {
 	uint64_t resets;
 };
 
-enum reg_kind { REG_NONE, REG_INDEX, REG_CONTROL, REG_SELECT, REG_LOW, REG_HIGH };
+enum reg_kind {
+	REG_NONE,
+	REG_INDEX,
+	REG_CONTROL,
+	REG_SELECT,
+	REG_LOW,
+	REG_HIGH
+};
 
 /* What an offset means. @id is a control's or a block's. */
 struct reg {

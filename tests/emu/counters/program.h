@@ -13,13 +13,13 @@
 
 #include "tables.h"
 
-#define LOAD_MAGIC		0x64616f6c2d757067ULL
-#define LOAD_MAX_ITEMS		8192
+#define LOAD_MAGIC     0x64616f6c2d757067ULL
+#define LOAD_MAX_ITEMS 8192
 
 /* The count happens on each live instance. */
-#define LOAD_EACH		(-1)
+#define LOAD_EACH   (-1)
 /* The count is a total, which the live instances share as evenly as they can. */
-#define LOAD_SHARED		(-2)
+#define LOAD_SHARED (-2)
 
 struct load_item {
 	uint64_t count;
@@ -50,8 +50,8 @@ static inline size_t load_program_size(size_t nr_items)
 bool load_item_parse(const char *text, struct load_item *item);
 
 /* The most items that load_add_copy() appends. */
-#define LOAD_COPY_ITEMS		128
-#define LOAD_COPY_WAVE_BYTES	512
+#define LOAD_COPY_ITEMS	     128
+#define LOAD_COPY_WAVE_BYTES 512
 
 /* Appends the events of a kernel that copies 8 bytes in each lane of @waves waves. */
 void load_add_copy(struct load_program *program, enum chip_id chip, uint64_t waves);

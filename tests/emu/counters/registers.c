@@ -120,8 +120,7 @@ static const struct unit *answering_unit(const struct block *block, unsigned int
 	const struct unit *stand_in = NULL;
 	bool exists = false;
 
-	for_each_unit(unit, block)
-	{
+	for_each_unit(unit, block) {
 		if (is_in_bank(unit, xcc, bank)) {
 			if (unit->live)
 				return unit;
@@ -185,8 +184,7 @@ void set_perfmon(struct counters *counters, unsigned int xcc, uint32_t value)
 	loads_settle(counters);
 	counters->xccs[xcc].controls[CONTROL_PERFMON] = value;
 	for (enum block_id id = 0; id < NR_BLOCKS; id++) {
-		for_each_unit(unit, &counters->blocks[id])
-		{
+		for_each_unit(unit, &counters->blocks[id]) {
 			if (unit->xcc != xcc)
 				continue;
 			for (struct slot *slot = unit->slots; slot < unit->slots + MAX_SLOTS;
@@ -204,9 +202,10 @@ static bool has_sq_event(const struct counters *counters)
 {
 	const struct block *sq = &counters->blocks[BLOCK_SQ];
 
-	for_each_unit(unit, sq) for (unsigned int slot = 0; slot < sq->nr_slots;
-				     slot++) if (unit->slots[slot].select &
-						 event_mask(sq->layout, slot)) return true;
+	for_each_unit(unit, sq)
+		for (unsigned int slot = 0; slot < sq->nr_slots; slot++)
+			if (unit->slots[slot].select & event_mask(sq->layout, slot))
+				return true;
 	return false;
 }
 
@@ -253,8 +252,9 @@ static const char *write_select(struct counters *counters, unsigned int n, struc
 
 	if (!answering_unit(block, n, bank))
 		return "no such instance";
-	for_each_unit(unit, block) if (is_in_bank(unit, n, bank)) unit->slots[reg.slot].select =
-		value;
+	for_each_unit(unit, block)
+		if (is_in_bank(unit, n, bank))
+			unit->slots[reg.slot].select = value;
 
 	if (value & ~(event_mask(layout, reg.slot) | layout->unit_bits | layout->idle_bits))
 		return "the event spills into the select's other fields";

@@ -6,17 +6,17 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define COMPUTE_PERFCOUNT_ENABLE	0x2e0b
-#define GRBM_GFX_INDEX			0xc200
-#define CP_PERFMON_CNTL			0xd808
+#define COMPUTE_PERFCOUNT_ENABLE 0x2e0b
+#define GRBM_GFX_INDEX		 0xc200
+#define CP_PERFMON_CNTL		 0xd808
 
-#define INDEX_SA_BROADCAST		(1U << 29)
-#define INDEX_INSTANCE_BROADCAST	(1U << 30)
-#define INDEX_SE_BROADCAST		(1U << 31)
-#define INDEX_BROADCAST			(7U << 29)
+#define INDEX_SA_BROADCAST	 (1U << 29)
+#define INDEX_INSTANCE_BROADCAST (1U << 30)
+#define INDEX_SE_BROADCAST	 (1U << 31)
+#define INDEX_BROADCAST		 (7U << 29)
 
-#define MAX_SLOTS	8
-#define MAX_EVENTS	1024
+#define MAX_SLOTS  8
+#define MAX_EVENTS 1024
 
 enum chip_id {
 	GFX803,
@@ -137,7 +137,7 @@ struct counter_chip {
 	const struct block_layout *blocks[NR_BLOCKS];
 };
 
-#define NO_EVENT	(-1)
+#define NO_EVENT (-1)
 
 struct named_event {
 	const char *name;

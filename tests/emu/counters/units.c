@@ -103,8 +103,7 @@ static void build_block(struct counters *counters, enum block_id id)
 		return;
 	measure_block(block, &counters->topology);
 	block->units = counters_alloc(block->nr_units * sizeof(*block->units));
-	for_each_unit(unit, block)
-	{
+	for_each_unit(unit, block) {
 		place_unit(unit, block, &counters->topology);
 		block->nr_live += unit->live;
 	}
