@@ -6,6 +6,9 @@
 #define WAVES_PER_WGP	  64
 #define SIMDS_PER_WGP	  4
 
+/* The fastest counter is 8 us from a carry here. */
+#define ABOUT_TO_CARRY 0xff000000
+
 /* Brings *@value, the last reading, up to date. Differences of it are right modulo 2^64. */
 enum amdgpu_perf_reading amdgpu_perf_counter_update64(__u64 *value, __u64 reading)
 {
@@ -17,10 +20,10 @@ enum amdgpu_perf_reading amdgpu_perf_counter_update64(__u64 *value, __u64 readin
 	if (reading < last && (__s64)(reading - last) < 0) {
 		/*
 		 * Should the halves not be latched together, a carry between
-		 * the two reads puts one reading 2^32 ahead. The counter then
-		 * catches up with it.
+		 * the two reads puts one reading 2^32 ahead, with a low half
+		 * close to its top. The counter then catches up with it.
 		 */
-		if (last >> 32 && last >> 32 == reading >> 32)
+		if (last >> 32 && last >> 32 == reading >> 32 && (__u32)last >= ABOUT_TO_CARRY)
 			return AMDGPU_PERF_READING_GOOD;
 		return AMDGPU_PERF_READING_CLEARED;
 	}
