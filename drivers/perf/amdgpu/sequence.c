@@ -13,10 +13,14 @@
 #define PERFMON_COUNT	   1
 #define PERFMON_SAMPLE	   0x400
 
+/* The widest event field. A select's other bits need not exist in the register. */
+#define SELECT_ID_MASK 0x3ff
+
 #define ALL AMDGPU_PERF_BROADCAST
 
 enum meaning {
 	MEANS_NOTHING,
+	MEANS_COMMAND,
 	MEANS_STATE,
 	MEANS_SELECT,
 	MEANS_VALUE,
@@ -67,6 +71,11 @@ static void emit_write(struct amdgpu_perf_batch *batch, unsigned int xcc, __u16 
 	emit_unbanked(batch, xcc, AMDGPU_PERF_OP_WRITE, reg, value, MEANS_NOTHING);
 }
 
+static void emit_command(struct amdgpu_perf_batch *batch, unsigned int xcc, __u32 value)
+{
+	emit_unbanked(batch, xcc, AMDGPU_PERF_OP_WRITE, CP_PERFMON_CNTL, value, MEANS_COMMAND);
+}
+
 static void emit_drain(struct amdgpu_perf_batch *batch)
 {
 	emit_unbanked(batch, ALL, AMDGPU_PERF_OP_DRAIN, 0, 0, MEANS_NOTHING);
@@ -112,28 +121,56 @@ static void read_counter(struct amdgpu_perf_batch *batch, const struct amdgpu_pe
 	}
 }
 
-/* Reads the wanted counters of a block in one XCC, and each slot's select once. */
-static void read_block(struct amdgpu_perf_batch *batch, unsigned int index, unsigned int xcc,
-		       bool verify)
+/* Each slot's select is read back once in an XCC, after the last value that depends on it. */
+static void choose_witnesses(struct amdgpu_perf_counters *counters, unsigned int xcc)
 {
-	struct amdgpu_perf_counters *counters = &batch->counters[index];
-	unsigned int size = amdgpu_perf_shape_size(&counters->shape) / batch->xccs;
-	const struct amdgpu_perf_slot *slots = counters->block->slots;
-	unsigned int unverified = verify ? ~0U : 0;
-	struct amdgpu_perf_note note = { .block = index };
+	unsigned int size = amdgpu_perf_shape_size(&counters->shape) / counters->shape.xccs;
+	struct amdgpu_perf_instance *first = &counters->instances[xcc * size];
+	unsigned int covered = 0;
 
-	for (note.flat = xcc * size; note.flat < (xcc + 1) * size; note.flat++) {
-		unsigned int wanted = counters->instances[note.flat].wanted;
+	while (size--) {
+		first[size].witness = first[size].wanted & ~covered;
+		covered |= first[size].wanted;
+	}
+}
 
-		counters->instances[note.flat].wanted = 0;
-		for (note.slot = 0; wanted >> note.slot; note.slot++)
-			if (wanted >> note.slot & 1)
-				read_counter(batch, &slots[note.slot], note);
-		for (note.slot = 0; (wanted & unverified) >> note.slot; note.slot++)
-			if ((wanted & unverified) >> note.slot & 1)
-				emit_read(batch, AMDGPU_PERF_OP_READ, slots[note.slot].select, note,
-					  MEANS_SELECT);
-		unverified &= ~wanted;
+static void read_instance(struct amdgpu_perf_batch *batch, unsigned int index, unsigned int flat)
+{
+	struct amdgpu_perf_instance *instance = &batch->counters[index].instances[flat];
+	const struct amdgpu_perf_slot *slots = batch->counters[index].block->slots;
+	struct amdgpu_perf_note note = { .block = index, .flat = flat };
+
+	for (note.slot = 0; instance->wanted >> note.slot; note.slot++)
+		if (instance->wanted >> note.slot & 1)
+			read_counter(batch, &slots[note.slot], note);
+	for (note.slot = 0; instance->witness >> note.slot; note.slot++)
+		if (instance->witness >> note.slot & 1)
+			emit_read(batch, AMDGPU_PERF_OP_READ, slots[note.slot].select, note,
+				  MEANS_SELECT);
+	instance->wanted = 0;
+	instance->witness = 0;
+}
+
+static bool banked_alike(const struct amdgpu_perf_block *a, const struct amdgpu_perf_block *b)
+{
+	return a->scope == b->scope && a->unit == b->unit && a->instances == b->instances;
+}
+
+/* Neighbours in the chip's table that are banked alike are read together, bank by bank. */
+static void read_xcc(struct amdgpu_perf_batch *batch, unsigned int xcc)
+{
+	const struct amdgpu_perf_chip *chip = batch->chip;
+
+	for (unsigned int first = 0, end = 0; first < chip->nr_blocks; first = end) {
+		unsigned int size = amdgpu_perf_shape_size(&batch->counters[first].shape) /
+				    batch->xccs;
+
+		while (end < chip->nr_blocks &&
+		       banked_alike(&chip->blocks[first], &chip->blocks[end]))
+			end++;
+		for (unsigned int flat = xcc * size; flat < (xcc + 1) * size; flat++)
+			for (unsigned int i = first; i < end; i++)
+				read_instance(batch, i, flat);
 	}
 }
 
@@ -156,14 +193,16 @@ void amdgpu_perf_batch_sample(struct amdgpu_perf_batch *batch, bool verify, bool
 {
 	if (verify)
 		amdgpu_perf_batch_probe(batch);
-	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_COUNT | PERFMON_SAMPLE);
+	emit_command(batch, ALL, PERFMON_COUNT | PERFMON_SAMPLE);
 	if (timed)
 		emit_unbanked(batch, 0, AMDGPU_PERF_OP_TIME, 0, 0, MEANS_SAMPLED);
 	emit_drain(batch);
 
-	for (unsigned int xcc = 0; xcc < batch->xccs; xcc++)
-		for (unsigned int i = 0; i < batch->chip->nr_blocks; i++)
-			read_block(batch, i, xcc, verify);
+	for (unsigned int xcc = 0; xcc < batch->xccs; xcc++) {
+		for (unsigned int i = 0; verify && i < batch->chip->nr_blocks; i++)
+			choose_witnesses(&batch->counters[i], xcc);
+		read_xcc(batch, xcc);
+	}
 }
 
 /* Blocks share control registers: the bits of all go into one write. */
@@ -187,7 +226,7 @@ void amdgpu_perf_batch_start(struct amdgpu_perf_batch *batch)
 
 	if (chip->clock_reg)
 		emit_write(batch, ALL, chip->clock_reg, 1);
-	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_RESET);
+	emit_command(batch, ALL, PERFMON_RESET);
 
 	first = batch->nr_ops;
 	for (unsigned int i = 0; i < chip->nr_blocks; i++) {
@@ -202,8 +241,8 @@ void amdgpu_perf_batch_start(struct amdgpu_perf_batch *batch)
 				write_setting(batch, first, &block->setup[j]);
 	}
 
-	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_RESET);
-	emit_write(batch, ALL, CP_PERFMON_CNTL, PERFMON_COUNT);
+	emit_command(batch, ALL, PERFMON_RESET);
+	emit_command(batch, ALL, PERFMON_COUNT);
 	emit_unbanked(batch, 0, AMDGPU_PERF_OP_TIME, 0, 0, MEANS_STARTED);
 	emit_drain(batch);
 }
@@ -224,7 +263,7 @@ void amdgpu_perf_batch_started(struct amdgpu_perf_batch *batch)
 /* Stops the counters of one XCC, or of all, and lets their clock be gated again. */
 void amdgpu_perf_batch_stop(struct amdgpu_perf_batch *batch, unsigned int xcc)
 {
-	emit_write(batch, xcc, CP_PERFMON_CNTL, batch->chip->stop);
+	emit_command(batch, xcc, batch->chip->stop);
 	if (batch->chip->clock_reg)
 		emit_write(batch, xcc, batch->chip->clock_reg, 0);
 	emit_drain(batch);
@@ -248,13 +287,25 @@ static void decode_value(struct amdgpu_perf_counters *counters, struct amdgpu_pe
 		       amdgpu_perf_counter_update32(value, reading, now > counters->lap_ns));
 }
 
-/* Only the bits of the id are compared: the others need not exist in the register. */
-static bool select_intact(const struct amdgpu_perf_counters *counters, unsigned int slot,
-			  __u32 select)
+/*
+ * A profiler that starts over us, in other slots or with the same events, clears
+ * our counters and leaves our selects. Its start clears the sample bit too, and
+ * its sample sets it. A clear bit proves nothing until this GPU has shown that
+ * the bit stays set.
+ */
+static void decode_state(struct amdgpu_perf_batch *batch, struct amdgpu_perf_outcome *outcome,
+			 unsigned int xcc, __u32 state)
 {
-	__u32 id_mask = ~0U >> __builtin_clz(counters->block->max_event);
-
-	return (select & id_mask) == counters->layout.ids[slot];
+	if ((state & PERFMON_STATE_MASK) != PERFMON_COUNT) {
+		outcome->stopped |= 1U << xcc;
+		return;
+	}
+	outcome->running |= 1U << xcc;
+	if (state & PERFMON_SAMPLE)
+		batch->sample_bit_stays = true;
+	if (batch->sample_bit_stays && (batch->command & PERFMON_STATE_MASK) == PERFMON_COUNT &&
+	    (state ^ batch->command) & PERFMON_SAMPLE)
+		outcome->foreign = true;
 }
 
 /* Brings the counters' values up to date from the words of a batch that has run. */
@@ -276,18 +327,19 @@ struct amdgpu_perf_outcome amdgpu_perf_batch_decode(struct amdgpu_perf_batch *ba
 			reading |= (__u64)*word++ << 32 * j;
 
 		switch (note.meaning) {
+		case MEANS_COMMAND:
+			batch->command = batch->ops[i].value;
+			break;
 		case MEANS_STATE:
 			if (reading == ~0U)
 				outcome.worst = AMDGPU_PERF_READING_NONSENSE;
-			else if ((reading & PERFMON_STATE_MASK) == PERFMON_COUNT)
-				outcome.running |= 1U << batch->ops[i].xcc;
 			else
-				outcome.stopped |= 1U << batch->ops[i].xcc;
+				decode_state(batch, &outcome, batch->ops[i].xcc, reading);
 			break;
 		case MEANS_SELECT:
 			if (reading == ~0U)
 				outcome.worst = AMDGPU_PERF_READING_NONSENSE;
-			else if (!select_intact(counters, note.slot, reading))
+			else if ((reading & SELECT_ID_MASK) != counters->layout.ids[note.slot])
 				outcome.foreign = true;
 			break;
 		case MEANS_LOW_HALF:

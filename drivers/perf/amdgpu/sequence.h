@@ -5,9 +5,15 @@
 #include "counter.h"
 #include "slots.h"
 
-/* One instance's counters: which to read in the next sample, and their last values. */
+/**
+ * struct amdgpu_perf_instance - the counters of one instance of a block
+ * @wanted: mask of the slots to read in the next sample
+ * @witness: mask of those whose selects that sample reads back here
+ * @values: their last readings
+ */
 struct amdgpu_perf_instance {
 	__u8 wanted;
+	__u8 witness;
 	__u64 values[AMDGPU_PERF_MAX_SLOTS];
 };
 
@@ -44,6 +50,9 @@ struct amdgpu_perf_batch {
 	const struct amdgpu_perf_chip *chip;
 	unsigned int xccs;
 	struct amdgpu_perf_counters counters[AMDGPU_PERF_MAX_BLOCKS];
+	/* What was last written to CP_PERFMON_CNTL, and whether its sample bit reads back. */
+	__u32 command;
+	bool sample_bit_stays;
 
 	unsigned int nr_ops;
 	unsigned int nr_words;
@@ -59,7 +68,7 @@ struct amdgpu_perf_batch {
  * @started_ns: when they were started, likewise
  * @running: mask of the XCCs whose counters were found running
  * @stopped: mask of those whose counters were found stopped
- * @foreign: a select register is not as it was written
+ * @foreign: a select or the sample bit is not as it was written
  * @worst: the worst reading of any register
  */
 struct amdgpu_perf_outcome {
