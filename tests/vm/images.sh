@@ -51,6 +51,7 @@ make_root() {
 	ln -s less root/usr/bin/pager
 	ln -s which.debianutils root/usr/bin/which
 	root/usr/sbin/ldconfig -r root
+	# shellcheck disable=SC2094 # One is a variable, the other a file.
 	ls root/$libraries >libraries
 	cp root/usr/bin/busybox .
 	make_disk root disk
@@ -62,6 +63,29 @@ root_entry() {
 
 	mapfile -t list < <(packages guest)
 	cached "root-$(digest <<<"${list[*]} $(recipe make_root make_disk)")" make_root "${list[@]}"
+}
+
+# disk: Debian stable as its installer would leave it, with dpkg's database and systemd.
+# mmdebstrap needs root or user namespaces.
+make_system() {
+	# Any query brings the list of sources up to date.
+	"$debian" stable depends apt >/dev/null
+	mkdir root
+	mmdebstrap --quiet --variant=apt --include="$*" --format=tar stable - \
+		"$cache/apt/stable/sources.list" | tar -x -C root --no-same-owner --exclude './dev/*'
+	rm -f root/etc/{hostname,resolv.conf}
+	make_disk root disk
+	rm -rf root
+}
+
+# system_entry KERNEL_ENTRY: it has the headers of that kernel.
+system_entry() {
+	local list
+
+	"$top/scripts/install-packages" bootstrap
+	mapfile -t list < <(packages system && echo "linux-headers-$(<"$1/release")")
+	cached "system-$(digest <<<"${list[*]} $(recipe make_system make_disk)")" \
+		make_system "${list[@]}"
 }
 
 # files/: perf and its own files. libraries/: all that it links.
