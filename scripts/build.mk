@@ -4,7 +4,8 @@
 # makefiles ask pkg-config about them.
 
 goals := $(filter-out clean uninstall,$(or $(MAKECMDGOALS),all))
-package_kinds := $(if $(goals),build) $(if $(filter test%,$(goals)),test)
+package_kinds := $(if $(goals),build) $(if $(filter test%,$(goals)),test) \
+	$(if $(filter install man deb rpm,$(goals)),install) $(filter deb rpm,$(goals))
 
 ifneq ($(shell scripts/install-packages $(package_kinds) >&2 || echo failed),)
 $(error Packages are missing)
@@ -14,5 +15,5 @@ KDIR ?= /lib/modules/$(shell uname -r)/build
 
 .PHONY: modules
 modules: $(BUILD)/gen/catalog.c
-	scripts/stage-module $(BUILD)/module/host
+	scripts/stage-module $(BUILD)/module/host $<
 	$(MAKE) -C $(KDIR) M=$(abspath $(BUILD)/module/host) modules
