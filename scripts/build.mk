@@ -4,7 +4,9 @@
 # makefiles ask pkg-config about them.
 
 goals := $(filter-out clean uninstall,$(or $(MAKECMDGOALS),all))
-package_kinds := $(if $(goals),build) $(if $(filter test%,$(goals)),test) \
+# The demo builds those test programs only that need no more than its own packages.
+package_kinds := $(if $(goals),build) \
+	$(if $(filter test%,$(goals)),$(if $(NO_PERF_AMDGPU),demo,test)) \
 	$(if $(filter install man deb rpm,$(goals)),install) $(filter deb rpm,$(goals))
 
 ifneq ($(shell scripts/install-packages $(package_kinds) >&2 || echo failed),)
