@@ -109,6 +109,7 @@ const struct chip chips[] = {
 	{
 		/* Vega 12, a GPU that amdgpu_perf does not know */
 		.name = "gfx904",
+		.counts_like = "gfx900",
 		.generation = &gfx9,
 		.device = 0x69af,
 		.gc_firmware = "vega12",

@@ -125,6 +125,7 @@ struct ip_block {
 /**
  * struct chip - one GPU design
  * @name: LLVM's name
+ * @counts_like: the chip whose counters it has, if the counter model lacks this one
  * @generation: its architecture
  * @device: PCI device id
  * @gc_firmware: the stem of the graphics core's firmware files
@@ -142,6 +143,7 @@ struct ip_block {
  */
 struct chip {
 	const char *name;
+	const char *counts_like;
 	const struct generation *generation;
 	u16 device;
 	const char *gc_firmware;
@@ -157,6 +159,12 @@ struct chip {
 	const struct ip_block *ip_blocks;
 	u32 block_masks[MAX_BLOCK_MASKS];
 };
+
+/* The chip's name in the counter model. */
+static inline const char *counters_name(const struct chip *chip)
+{
+	return chip->counts_like ?: chip->name;
+}
 
 /*
  * ip_block_mask has a bit for each position in amdgpu's list of a chip's blocks.

@@ -14,7 +14,7 @@ void counter_hook_power_on(struct gpu *gpu)
 	struct counter_host host = { .fault = report_fault, .context = gpu, .now = monotonic_ns };
 
 	if (!gpu->counters)
-		gpu->counters = counters_new(gpu->chip->name, &gpu->topology, &host);
+		gpu->counters = counters_new(counters_name(gpu->chip), &gpu->topology, &host);
 }
 
 void counter_hook_reset(struct gpu *gpu)

@@ -133,7 +133,7 @@ static struct load_program *imagine_load(struct user_queue *user, const u32 *pac
 		lanes *= size;
 	}
 	program->local = true;
-	load_add_copy(program, chip_by_name(user->gpu->chip->name),
+	load_add_copy(program, chip_by_name(counters_name(user->gpu->chip)),
 		      groups * ((lanes + WAVE_SIZE - 1) / WAVE_SIZE));
 	return program;
 }

@@ -44,7 +44,7 @@ unsigned int find_targets(struct target targets[MAX_TARGETS])
 		if (chip &&
 		    sscanf(devices.gl_pathv[i], PCI_DEVICES "%15[^/]", target->address) == 1 &&
 		    sscanf(target->address, "%*x:%x:%x", &target->bus, &target->slot) == 2) {
-			target->chip = chip_by_name(chip->name);
+			target->chip = chip_by_name(counters_name(chip));
 			found++;
 		}
 	}
