@@ -67,6 +67,8 @@ char *amdgpu_parameters(const struct gpu *gpus, unsigned int nr_gpus)
 	/* No display, and few compute rings of the kernel's own, which only cost time. */
 	g_string_printf(text, "ip_block_mask=%#x gartsize=%u dc=0 num_kcq=1", mask,
 			gart_mib(gpus, nr_gpus));
+	/* SDMA writes page tables at once. Each entry that the CPU wrote would be a round trip. */
+	g_string_append(text, " vm_update_mode=0");
 	/* Without an SMU this reset fails cleanly, where the default would oops. */
 	if (mask == BLOCKS_WITHOUT_SMU)
 		g_string_append_printf(text, " reset_method=%d", RESET_MODE2);
