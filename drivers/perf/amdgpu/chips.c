@@ -311,7 +311,7 @@ static const struct amdgpu_perf_block gfx1100_blocks[] = {
 static const struct amdgpu_perf_block gfx1201_blocks[] = {
 	{ BLOCK("GRBM", gfx8_grbm, 51), PER_XCC(1) },
 	{ BLOCK("CPC", gfx8_cpc, 55), PER_XCC(1) },
-	{ BLOCK("CPF", gfx8_cpf, 4), PER_XCC(1) },
+	{ BLOCK("CPF", gfx8_cpf, 43), PER_XCC(1) },
 	{ BLOCK("SPI", gfx12_spi, 318), PER_SE },
 	{ BLOCK("SQ", gfx11_sq, 473), PER_WGP, GFX11_SQ, .accumulator = 1 },
 	{ BLOCK("SQG", gfx11_sqg, 45), PER_SE, GFX11_SQG },
