@@ -311,7 +311,7 @@ static void add_dispatch(struct frame *frame, struct state *state, const char *k
 	unsigned int index = GPOINTER_TO_UINT(g_hash_table_lookup(state->kernels, kernel));
 
 	if (!index) {
-		g_ptr_array_add(frame->kernels, g_strdup(kernel));
+		g_ptr_array_add(frame->kernels, g_string_chunk_insert(frame->strings, kernel));
 		index = frame->kernels->len;
 		g_hash_table_insert(state->kernels, frame->kernels->pdata[index - 1],
 				    GUINT_TO_POINTER(index));

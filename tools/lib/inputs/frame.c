@@ -174,9 +174,9 @@ struct frame *frame_new(void)
 	frame->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	frame->dispatch_ids = column_new();
 	frame->kernel_ids = column_new();
-	frame->kernels = g_ptr_array_new_with_free_func(g_free);
+	frame->kernels = g_ptr_array_new();
 	frame->counts = g_array_new(false, false, sizeof(struct frame_count));
-	frame->reasons = g_string_chunk_new(256);
+	frame->strings = g_string_chunk_new(4096);
 	return frame;
 }
 
@@ -188,7 +188,7 @@ void frame_free(struct frame *frame)
 	column_free(frame->kernel_ids);
 	g_ptr_array_unref(frame->kernels);
 	g_array_unref(frame->counts);
-	g_string_chunk_free(frame->reasons);
+	g_string_chunk_free(frame->strings);
 	g_free(frame);
 }
 

@@ -39,7 +39,7 @@ struct column {
 	struct column *twin;
 };
 
-/* What run_add_count() was given. @reason belongs to the frame's @reasons. */
+/* What run_add_count() was given. @reason belongs to the frame's @strings. */
 struct frame_count {
 	const struct column *column;
 	size_t row;
@@ -57,7 +57,7 @@ struct frame_count {
  * @kernel_ids: of a dump's rows: indices of @kernels
  * @kernels: the distinct kernel names
  * @counts: of a run: each struct frame_count, for saving
- * @reasons: their strings
+ * @strings: holds their reasons, and the @kernels
  */
 struct frame {
 	size_t nr_rows;
@@ -68,7 +68,7 @@ struct frame {
 	struct column *kernel_ids;
 	GPtrArray *kernels;
 	GArray *counts;
-	GStringChunk *reasons;
+	GStringChunk *strings;
 };
 
 struct frame *frame_new(void);

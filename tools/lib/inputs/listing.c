@@ -7,11 +7,22 @@
 
 #define MAX_ROWS 1000
 
-struct kernel {
-	const char *name;
-	size_t dispatches;
-	double total;
-	GArray *durations;
+/**
+ * struct ranking - the kernels of a dump, of which there may be millions
+ * @frame: the dump
+ * @start: its column of that name, or NULL
+ * @end: likewise
+ * @totals: the time of each kernel; NaN if any of its dispatches has none
+ * @top: the kernels with the most time, in order
+ * @nr_top: how many those are
+ */
+struct ranking {
+	const struct frame *frame;
+	const struct column *start;
+	const struct column *end;
+	double *totals;
+	unsigned int top[MAX_ROWS];
+	unsigned int nr_top;
 };
 
 static void list_properties(struct sheet *sheet)
@@ -44,61 +55,87 @@ static void list_dispatches(struct sheet *sheet, const struct frame *frame)
 	note_cut(sheet, frame->nr_rows);
 }
 
-static int compare_kernels(const void *a, const void *b)
+static double duration_of(const struct ranking *ranking, size_t row)
 {
-	const struct kernel *first = a, *second = b;
-
-	if (first->total != second->total)
-		return first->total > second->total ? -1 : 1;
-	return strcmp(first->name, second->name);
+	if (!ranking->start || !ranking->end)
+		return NAN;
+	return column_get(ranking->end, row) - column_get(ranking->start, row);
 }
 
-static void add_kernel(struct sheet *sheet, const struct kernel *kernel, double total)
+/* Of equals, the one that ran first stays ahead. */
+static void rank(struct ranking *ranking, unsigned int kernel)
 {
-	struct sheet_row *row = sheet_add_row(sheet, kernel->name);
-	bool timed = kernel->durations && kernel->durations->len == kernel->dispatches;
-	double sum = timed ? kernel->total : NAN;
+	unsigned int place = ranking->nr_top;
 
-	sheet_add_number(row, kernel->dispatches);
+	while (place && fmax(ranking->totals[ranking->top[place - 1]], 0) < ranking->totals[kernel])
+		place--;
+	if (place == MAX_ROWS)
+		return;
+	ranking->nr_top = MIN(ranking->nr_top + 1, MAX_ROWS);
+	memmove(ranking->top + place + 1, ranking->top + place,
+		(ranking->nr_top - 1 - place) * sizeof(*ranking->top));
+	ranking->top[place] = kernel;
+}
+
+/* An array of durations for each of the top kernels. */
+static GHashTable *gather_durations(const struct ranking *ranking)
+{
+	GHashTable *all = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+
+	for (unsigned int i = 0; i < ranking->nr_top; i++)
+		g_hash_table_insert(all, GUINT_TO_POINTER(ranking->top[i]),
+				    g_array_new(false, false, sizeof(double)));
+	for (size_t row = 0; row < ranking->frame->nr_rows; row++) {
+		unsigned int kernel = column_get(ranking->frame->kernel_ids, row);
+		GArray *durations = g_hash_table_lookup(all, GUINT_TO_POINTER(kernel));
+		double ns = duration_of(ranking, row);
+
+		if (durations)
+			g_array_append_val(durations, ns);
+	}
+	return all;
+}
+
+static void add_kernel(struct sheet_row *row, GArray *durations, double sum, double total)
+{
+	sheet_add_number(row, durations->len);
 	sheet_add_number(row, sum);
-	sheet_add_number(row, sum / kernel->dispatches);
-	sheet_add_number(row, timed ? calc_median((double *)kernel->durations->data,
-						  kernel->dispatches) :
-				      NAN);
+	sheet_add_number(row, sum / durations->len);
+	sheet_add_number(row,
+			 isnan(sum) ? NAN : calc_median((double *)durations->data, durations->len));
 	sheet_add_number(row, 100 * sum / total);
 }
 
 static void list_kernels(struct sheet *sheet, const struct frame *frame)
 {
 	static const char *const labels[] = { "Count", "Sum(ns)", "Mean(ns)", "Median(ns)", "Pct" };
-	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
-	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
-	g_autofree struct kernel *kernels = g_new0(struct kernel, frame->kernels->len);
+	g_autofree double *totals = g_new0(double, frame->kernels->len);
+	struct ranking ranking = {
+		.frame = frame,
+		.start = frame_find(frame, FRAME_START, NULL, NULL),
+		.end = frame_find(frame, FRAME_END, NULL, NULL),
+		.totals = totals,
+	};
+	g_autoptr(GHashTable) durations = NULL;
 	double total = 0;
 
-	for (size_t row = 0; row < frame->nr_rows; row++) {
-		size_t index = column_get(frame->kernel_ids, row);
-		double ns = start && end ? column_get(end, row) - column_get(start, row) : NAN;
-		struct kernel *kernel = &kernels[index];
-
-		kernel->name = frame->kernels->pdata[index];
-		kernel->dispatches++;
-		total += ns;
-		if (isnan(ns))
-			continue;
-		kernel->durations = kernel->durations ?: g_array_new(false, false, sizeof(ns));
-		g_array_append_val(kernel->durations, ns);
-		kernel->total += ns;
+	for (size_t row = 0; row < frame->nr_rows; row++)
+		totals[(size_t)column_get(frame->kernel_ids, row)] += duration_of(&ranking, row);
+	for (unsigned int i = 0; i < frame->kernels->len; i++) {
+		total += totals[i];
+		rank(&ranking, i);
 	}
-	qsort(kernels, frame->kernels->len, sizeof(*kernels), compare_kernels);
+	durations = gather_durations(&ranking);
 
 	sheet->head->heading = g_strdup("Kernel");
 	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
 		panel_add_column(sheet->head, PANEL_VALUE, labels[i], NULL);
-	for (unsigned int i = 0; i < frame->kernels->len; i++) {
-		if (i < MAX_ROWS)
-			add_kernel(sheet, &kernels[i], total);
-		g_clear_pointer(&kernels[i].durations, g_array_unref);
+	for (unsigned int i = 0; i < ranking.nr_top; i++) {
+		unsigned int kernel = ranking.top[i];
+
+		add_kernel(sheet_add_row(sheet, frame->kernels->pdata[kernel]),
+			   g_hash_table_lookup(durations, GUINT_TO_POINTER(kernel)), totals[kernel],
+			   total);
 	}
 	note_cut(sheet, frame->kernels->len);
 }

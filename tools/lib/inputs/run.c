@@ -101,7 +101,7 @@ void run_add_count(struct frame *frame, const struct run_count *count)
 	struct frame_count entry = { column, frame->nr_rows - 1, count->coverage, NULL };
 
 	if (count->reason || !isfinite(count->value)) {
-		entry.reason = g_string_chunk_insert_const(frame->reasons,
+		entry.reason = g_string_chunk_insert_const(frame->strings,
 							   count->reason ?: "not counted");
 		column->reason = column->reason ?: g_utf8_make_valid(entry.reason, -1);
 	} else {

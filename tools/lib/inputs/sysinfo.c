@@ -15,12 +15,21 @@
 static const struct design {
 	const char *chip;
 	unsigned int max_waves_per_cu;
+	unsigned int simd_per_cu;
+	unsigned int wave_size;
 	unsigned int lds_banks_per_cu;
 	unsigned int num_hbm_channels;
 } designs[] = {
-	{ "gfx803", 40, 32, 0 },   { "gfx900", 40, 32, 16 }, { "gfx906", 40, 32, 32 },
-	{ "gfx908", 40, 32, 32 },  { "gfx90a", 32, 32, 32 }, { "gfx942", 32, 32, 128 },
-	{ "gfx950", 32, 64, 128 },
+	{ .chip = "gfx803", 40, 4, 64, 32, 0 },
+	{ .chip = "gfx900", 40, 4, 64, 32, 16 },
+	{ .chip = "gfx906", 40, 4, 64, 32, 32 },
+	{ .chip = "gfx908", 40, 4, 64, 32, 32 },
+	{ .chip = "gfx90a", 32, 4, 64, 32, 32 },
+	{ .chip = "gfx942", 32, 4, 64, 32, 128 },
+	{ .chip = "gfx950", 32, 4, 64, 64, 128 },
+	{ .chip = "gfx1030", 32, 2, 32, 32, 0 },
+	{ .chip = "gfx1100", 32, 2, 32, 32, 0 },
+	{ .chip = "gfx1201", 32, 2, 32, 32, 0 },
 };
 
 static void set_number(struct run_gpu *gpu, const char *name, unsigned int number)
@@ -68,9 +77,9 @@ static void read_clock(struct run_gpu *to, const struct gpu *gpu, const char *cl
 static void set_design(struct run_gpu *to, const struct design *design, unsigned int cus,
 		       unsigned int ses)
 {
-	set_number(to, "simd_per_cu", 4);
+	set_number(to, "simd_per_cu", design->simd_per_cu);
 	set_number(to, "pipes_per_gpu", 4);
-	set_number(to, "wave_size", 64);
+	set_number(to, "wave_size", design->wave_size);
 	set_number(to, "max_waves_per_cu", design->max_waves_per_cu);
 	set_number(to, "lds_banks_per_cu", design->lds_banks_per_cu);
 	set_number(to, "num_hbm_channels", design->num_hbm_channels);
