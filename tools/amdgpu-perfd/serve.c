@@ -135,6 +135,9 @@ void serve_bridge(struct gpu *gpu)
 		refuse(gpu, "run a batch that reaches beyond the counters", EPERM);
 	else if (broken)
 		refuse(gpu, "keep the counters running", EPIPE);
+	else if (!batch.nr_ops && !exchange->request.flags && gpu->socket < 0)
+		/* What there was to let go of went with the last worker. */
+		answer(gpu, 0);
 	else
 		forward(gpu);
 }
