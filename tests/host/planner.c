@@ -3,8 +3,8 @@
 #include <counting/plan.h>
 #include <string.h>
 
-#define ROUNDS 60
-#define MAX_TIES 30
+#define ROUNDS	  60
+#define MAX_TIES  30
 #define MAX_SPECS 7
 
 struct wishes {
@@ -66,7 +66,8 @@ static void check_tie(const struct wishes *wishes, bool replay)
 		for (const struct spec *b = wishes->specs; b < a; b++) {
 			const struct group *other = tie_counter(wishes->tie, b)->group;
 
-			if (a->pmu == b->pmu && slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots)
+			if (a->pmu == b->pmu &&
+			    slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots)
 				g_assert_true(other == counter->group);
 			if (replay && all_fit)
 				g_assert_cmpuint(other->pass, ==, counter->group->pass);

@@ -11,8 +11,9 @@
 
 static char *random_text(GRand *rand)
 {
-	static const char *const pieces[] = { "a", " ", ",", "\"", "'", "\\", "\n", "\r", "\t", "=",
-					      "-", "$", "`", "*", "#", "~", "é", "\033", "{", ";" };
+	static const char *const pieces[] = { "a",  " ",  ",", "\"",   "'", "\\", "\n",
+					      "\r", "\t", "=", "-",    "$", "`",  "*",
+					      "#",  "~",  "é", "\033", "{", ";" };
 	GString *text = g_string_new(NULL);
 
 	for (int i = g_rand_int_range(rand, 0, 6); i; i--)

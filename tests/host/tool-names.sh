@@ -71,7 +71,9 @@ amdgpu_tcc/TCC_HIT/u|no modifier
 amdgpu_tcc_7/TCC_HIT/|on no GPU
 amdgpu_/|spelling
 TCC_HIT=1|defined already
-Mine=TCC_HIT +|.
+Mine=TCC_HIT +|Mine: expected
+TCC_HIT/TCC_MISS|NAME=FORMULA
+TCC_HIT:device=1|on no GPU
 ,|empty
 EOF
 refuses "--chip alone" 'goes with --dry-run' "$tool" stat --chip gfx90a true
@@ -87,6 +89,7 @@ is "a ratio's events share a group, wherever they were asked for" \
 perf() {
 	printf '<%s>' "$@"
 }
+# shellcheck disable=SC2016
 is "the perf line is quoted" \
 	"$(eval "$(plan gfx90a -I 50 -M L2CacheHit -- ./app "it's" '' '$x *' -n | tail -n 1)")" \
 	"<stat><-a><-I><50><-e><{amdgpu_tcc/TCC_HIT/,amdgpu_tcc/TCC_MISS/}><--><./app><it's><><\$x *><-n>"

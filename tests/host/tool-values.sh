@@ -34,14 +34,15 @@ is "a scaled count" "$(values '[.value, .coverage, .unscaled]' 108:17=300@25 -g 
 	'[1200,0.25,300]'
 like "is marked in the table" "$(with 108:17=300@25 stat -g 0 -e TCC_HIT true)" '1200 +25.0%, scaled'
 is "a metric has its least coverage" \
-	"$(values '[.value, .coverage]' '108:17=150@50 108:19=100' -g 0 -M L2CacheHit)" '[75,0.5]'
+	"$(values '[.value, .coverage]' '108:17=150@50 104:4=100' -g 0 -M R=TCC_HIT/SQ_WAVES)" '[3,0.5]'
 is "what never ran is null" \
 	"$(values '[.value, .coverage, .reason > ""]' 108:17=0@0 -g 0 -e TCC_HIT -M L2CacheHit)" \
 	'[null,0,true] [null,0,true]'
 is "and is no part of a sum" "$(values .value '108:17=0@0 308:17=5' --sum -e TCC_HIT)" 'null 5'
-is "0/0 is null" "$(values .value '' -g 0 -M L2CacheHit)" null
+is "0/0 is null" "$(values '[.value, .reason]' '' -g 0 -M L2CacheHit)" \
+	'[null,"none of its events was seen"]'
 is "a chip that lacks an event says so" \
-	"$(values '[.gpu, .value, (.reason // "" | test("gfx90a"))]' '' -e TCC_BUBBLE)" \
+	"$(values '[.gpu, .value, (.reason // "" | test("gfx90a"))]' '' -e TCC_PROBE_EVICT)" \
 	'[0,null,true] [2,0,false]'
 is "a GPU that cannot be opened does not stop the others" \
 	"$(values .value '108:17=!19 308:17=5' -e TCC_HIT)" 'null 5'
@@ -70,8 +71,23 @@ is "more events than the limit of open files, which the command keeps" \
 is "the default is the built-in panels" \
 	"$(with "$l2" stat --json true 2>/dev/null | jq -s 'map(.table) | unique | length >= 4')" true
 
+waves=$(with '104:4=7' stat -i sol -e SQ_WAVES true 2>/dev/null)
+like "the table leaves out the panels of an idle GPU" "$waves" 'No wave was seen on GPU 2;'
+is "and has those of the other" "$(grep -c GPUBusy <<<"$waves")" 1
+is "when all are idle it has them all" \
+	"$(with '' stat -i sol -e SQ_WAVES true 2>/dev/null | grep -c GPUBusy)" 2
+is "an event for one GPU" "$(values '[.name, .gpu]' '' -e 'TCC_HIT:device=2 TCC_MISS:device=0')" \
+	'["TCC_MISS",0] ["TCC_HIT",2]'
+is "a formula with spaces, after a name" \
+	"$(values .value "$l2" -g 0 -M 'TCC_MISS Twice = 2 * TCC_HIT, TCC_HIT')" '100 600 300'
+
 five=TCC_REQ,TCC_READ,TCC_WRITE,TCC_HIT,TCC_MISS
 like "thin coverage suggests --replay" "$(with 108:19=1@10 stat -g 0 -e $five true 2>&1)" --replay
+# TCC_HIT is in both groups.
+twice=(-g 0 -M 'A=TCC_HIT/(TCC_REQ+TCC_READ+TCC_WRITE),B=TCC_HIT/(TCC_MISS+TCC_ATOMIC+TCC_BUSY)')
+unlike "copies of an event that agree do not" "$(with 108:17=5000 stat "${twice[@]}" true 2>&1)" --replay
+like "copies that disagree do" "$(with 108:17=5000+2000 stat "${twice[@]}" true 2>&1)" \
+	'TCC_HIT came out as 5000 and as 7000.*--replay'
 is "--replay runs once a pass" "$(with '' stat --replay -e $five -o /dev/null echo run 2>/dev/null)" \
 	$'run\nrun'
 is "and ends when a run is killed" \
@@ -116,9 +132,14 @@ amdgpu_perf_metric_coverage_ratio{metric=\"Odd\",unit=\"a \\\"b\\\", c=\\\\\",$g
 amdgpu_perf_up{$gpu} 1
 amdgpu_perf_missing_processes{$gpu} 0"
 tags="chip=gfx90a,gpu=0,hostname=$HOSTNAME,type=accelerator,type-id=0000:00:00.0"
-is "InfluxDB: the same" "$(tail -n 2 <<<"$influx" | sed -E 's/ [0-9]{19}$//')" \
-	"TCC_HIT,$tags value=900i,coverage=0.5,recent_coverage=0.5
-Odd,$tags,unit=a\\ \"b\"\\,\\ c\\=/ value=300,coverage=0.5"
+is "InfluxDB: the same" "$(tail -n 7 <<<"$influx" | sed -E 's/ [0-9]{19}$//')" \
+	"TCC_HIT,$tags value=900i
+TCC_HIT_coverage,$tags value=0.5
+TCC_HIT_recent_coverage,$tags value=0.5
+Odd,$tags,unit=a\\ \"b\"\\,\\ c\\=/ value=300
+Odd_coverage,$tags value=0.5
+amdgpu_perf_up,$tags value=1i
+amdgpu_perf_missing_processes,$tags value=0i"
 with '108:17=!19' export --prometheus "$tmp/gpu.prom" -g 0 -e TCC_HIT -I 10 --count 1 2>/dev/null
 like "export waits for a GPU that is away" "$(<"$tmp/gpu.prom")" 'amdgpu_perf_up\{[^}]*\} 0'
 unlike "and gives it no total" "$(<"$tmp/gpu.prom")" events_total

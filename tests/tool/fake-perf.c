@@ -3,6 +3,7 @@
  * Preloaded in place of perf_event_open(), so that the tool's arithmetic and output
  * can be tested on any machine. $FAKE_PERF has words TYPE:ID=COUNT[@PERCENT]: each
  * read of that event finds COUNT more, seen in PERCENT of one more second.
+ * With TYPE:ID=COUNT+STEP, each time that it is opened adds STEP to COUNT.
  * TYPE:ID=!ERRNO makes the open fail. Other events count nothing.
  */
 #include <dlfcn.h>
@@ -18,12 +19,36 @@
 #include <unistd.h>
 #include <util/util.h>
 
-#define NR_READS 160
+#define NR_READS    160
+#define MAX_MEMBERS 256
 
-static int fake_open(const struct perf_event_attr *attr)
+/* The group that is being opened. Its times are those of its least counted member. */
+static struct {
+	unsigned int nr;
+	unsigned int percent;
+	uint64_t counts[MAX_MEMBERS];
+} group;
+
+/* Fills the leader's file with what reads of the group will find. */
+static void write_reads(int leader)
 {
-	unsigned long long count = 0;
-	uint64_t reads[NR_READS][3];
+	size_t size = (3 + group.nr) * sizeof(uint64_t);
+
+	for (uint64_t n = 1; n <= NR_READS; n++) {
+		uint64_t values[3 + MAX_MEMBERS] = { group.nr, n * NSEC_PER_SEC,
+						     n * NSEC_PER_SEC / 100 * group.percent };
+
+		for (unsigned int i = 0; i < group.nr; i++)
+			values[3 + i] = n * group.counts[i];
+		if (pwrite(leader, values, size, (n - 1) * size) != (ssize_t)size)
+			abort();
+	}
+}
+
+static int fake_open(const struct perf_event_attr *attr, int leader)
+{
+	static unsigned long long stepped;
+	unsigned long long count = 0, step;
 	unsigned int percent = 100;
 	const char *word;
 	char key[32];
@@ -38,14 +63,20 @@ static int fake_open(const struct perf_event_attr *attr)
 	}
 	if (word && sscanf(word + length, "%llu@%u", &count, &percent) < 1)
 		abort();
-	for (uint64_t n = 1; n <= NR_READS; n++) {
-		reads[n - 1][0] = n * count;
-		reads[n - 1][1] = n * NSEC_PER_SEC;
-		reads[n - 1][2] = n * NSEC_PER_SEC / 100 * percent;
+	if (word && sscanf(word + length, "%*u+%llu", &step) == 1) {
+		count += stepped;
+		stepped += step;
 	}
-	fd = memfd_create("fake-perf", 0);
-	if (fd >= 0 && pwrite(fd, reads, sizeof(reads), 0) != sizeof(reads))
+	if (leader < 0)
+		group.nr = 0;
+	if (group.nr == MAX_MEMBERS || !(attr->read_format & PERF_FORMAT_GROUP))
 		abort();
+	if (leader < 0 || percent < group.percent)
+		group.percent = percent;
+	group.counts[group.nr++] = count;
+	fd = memfd_create("fake-perf", 0);
+	if (fd >= 0)
+		write_reads(leader < 0 ? fd : leader);
 	return fd;
 }
 
@@ -60,6 +91,6 @@ long syscall(long number, ...)
 		args[i] = va_arg(list, long);
 	va_end(list);
 	if (number == SYS_perf_event_open)
-		return fake_open((const struct perf_event_attr *)args[0]);
+		return fake_open((const struct perf_event_attr *)args[0], args[3]);
 	return real(number, args[0], args[1], args[2], args[3], args[4], args[5]);
 }

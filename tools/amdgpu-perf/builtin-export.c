@@ -8,7 +8,7 @@
 #include "workload.h"
 
 #define DEFAULT_INTERVAL_MS 1000
-#define RESCAN_NS (5 * NSEC_PER_SEC)
+#define RESCAN_NS	    (5 * NSEC_PER_SEC)
 
 struct export_options {
 	struct measure_options measure;
@@ -23,8 +23,8 @@ static void parse(int argc, char **argv, struct export_options *to)
 	const GOptionEntry entries[] = {
 		{ "prometheus", 0, 0, G_OPTION_ARG_FILENAME, &to->prometheus,
 		  "Keep replacing this file, for node_exporter", "FILE" },
-		{ "influx", 0, 0, G_OPTION_ARG_NONE, &to->influx,
-		  "Print InfluxDB line protocol", NULL },
+		{ "influx", 0, 0, G_OPTION_ARG_NONE, &to->influx, "Print InfluxDB line protocol",
+		  NULL },
 		MEASURE_OPTIONS(to->measure),
 		INTERVAL_OPTION(to->interval_ms, "The time between samples; by default 1000"),
 		{ "count", 0, 0, G_OPTION_ARG_INT, &to->count, "End after this many intervals",
@@ -71,7 +71,8 @@ static bool may_open_later(const struct measure *measure)
 	return false;
 }
 
-static void keep_exporting(const struct export_options *options, struct measure *measure,
+/* Returns whether the last sample was written. */
+static bool keep_exporting(const struct export_options *options, struct measure *measure,
 			   struct workload *signals)
 {
 	uint64_t interval = options->interval_ms * NSEC_PER_MSEC, scanned = monotonic_ns();
@@ -101,6 +102,7 @@ static void keep_exporting(const struct export_options *options, struct measure 
 		measure_tell(measure);
 		measure_forget_old_notes(measure);
 	}
+	return !failing;
 }
 
 int cmd_export(int argc, char **argv)
@@ -108,7 +110,7 @@ int cmd_export(int argc, char **argv)
 	struct export_options options = { .interval_ms = DEFAULT_INTERVAL_MS };
 	g_autoptr(Measure) measure = NULL;
 	g_autoptr(GError) error = NULL;
-	char *no_command[] = { NULL };
+	char *no_command = NULL;
 	struct workload signals;
 	bool going;
 
@@ -118,17 +120,17 @@ int cmd_export(int argc, char **argv)
 		return fail(error);
 	if (!measure->asks->len)
 		measure_ask_overview(measure);
-	going = measure_plan(measure, &error) && (measure_open(measure, 0) || may_open_later(measure));
+	going = measure_plan(measure, &error) &&
+		(measure_open(measure, 0) || may_open_later(measure));
 	measure_tell(measure);
 	if (!going)
 		return error ? fail(error) : EXIT_FAILURE;
 
-	workload_init(&signals, no_command);
+	workload_init(&signals, &no_command);
 	/* The first output says that counting has begun. */
 	measure_start(measure);
 	measure_sample(measure);
 	if (!publish(&options, measure, false, &error))
 		return fail(error);
-	keep_exporting(&options, measure, &signals);
-	return EXIT_SUCCESS;
+	return keep_exporting(&options, measure, &signals) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -9,7 +9,7 @@
 #include "record.h"
 
 #define TEXT_WIDTH 80
-#define INDENT "        "
+#define INDENT	   "        "
 
 struct list_options {
 	char *chip;
@@ -108,7 +108,11 @@ static void print_json(const struct listing *listing, const struct catalog_entry
 		{ "block", pmu ? entry->block->name : NULL, FIELD_OPTIONAL },
 		{ "id", pmu ? format_exact(entry->id, text[0]) : NULL, extra },
 		{ "instances", pmu ? format_exact(pmu->nr_live, text[1]) : NULL, extra },
-		{ "gated", !pmu ? NULL : entry->gated ? "true" : "false", extra },
+		{ "gated",
+		  !pmu	       ? NULL :
+		  entry->gated ? "true" :
+				 "false",
+		  extra },
 		{ "formula", pmu ? NULL : entry->formula, FIELD_OPTIONAL },
 		{ "groups", pmu ? NULL : groups, FIELD_OPTIONAL },
 		{ "perf", perf, 0 },
@@ -148,8 +152,8 @@ static void print_text(const struct listing *listing, const struct catalog_entry
 		if (*entry->unit)
 			g_string_append_printf(line, ", %s", entry->unit);
 		for (const char *const *group = entry->groups; *group; group++)
-			g_string_append_printf(line, "%s%s", group == entry->groups ? "; in " : ", ",
-					       *group);
+			g_string_append_printf(line, "%s%s",
+					       group == entry->groups ? "; in " : ", ", *group);
 	} else {
 		unsigned int live = gpu_pmu(listing->gpu, entry->block->name)->nr_live;
 

@@ -9,9 +9,6 @@
 #include "stat-output.h"
 #include "workload.h"
 
-/* Ten turns on the counters. Less says little about an uneven job. */
-#define TRUSTED_NS NSEC_PER_SEC
-
 struct stat_options {
 	struct measure_options measure;
 	int interval_ms;
@@ -117,7 +114,8 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 	if (!workload_start(&stat->workload, error))
 		return false;
 	while (!workload_wait(&stat->workload,
-			      interval ? next_deadline(measure->started_ns, interval) : NO_DEADLINE)) {
+			      interval ? next_deadline(measure->started_ns, interval) :
+					 NO_DEADLINE)) {
 		measure_sample(measure);
 		end_interval(stat);
 	}
@@ -143,8 +141,8 @@ static bool run_passes(struct stat_run *stat, GError **error)
 			first_status = workload->status;
 		if (measure->nr_passes > 1 && (workload->signal || WIFSIGNALED(workload->status) ||
 					       workload->status != first_status)) {
-			measure_note(measure, "run %u of %u %s, so its counts may be short", pass + 1,
-				     measure->nr_passes,
+			measure_note(measure, "run %u of %u %s, so its counts may be short",
+				     pass + 1, measure->nr_passes,
 				     workload->signal || WIFSIGNALED(workload->status) ?
 					     "was interrupted" :
 					     "ended with another status than the first");
@@ -152,30 +150,6 @@ static bool run_passes(struct stat_run *stat, GError **error)
 		}
 	}
 	return true;
-}
-
-static void advise_on_coverage(struct measure *measure)
-{
-	uint64_t least = TRUSTED_NS;
-
-	for (unsigned int i = 0; !measure->replay && i < measure->devices->len; i++) {
-		const struct device *device = measure->devices->pdata[i];
-		const GPtrArray *groups = device->plan->groups;
-
-		for (unsigned int j = 0; j < groups->len; j++) {
-			const struct group *group = groups->pdata[j];
-			const struct counter *leader = group->counters->pdata[0];
-
-			if (group->turns > 1 && leader->total.enabled && !leader->sync_error &&
-			    !(group->gated && device->missed[PERIOD_WHOLE]))
-				least = MIN(least, leader->total.running);
-		}
-	}
-	if (least < TRUSTED_NS)
-		measure_note(measure,
-			     "events took turns on the counters, some for only %.2f s in all, which is too little to trust.\n"
-			     "--replay runs the command once a pass and counts everything exactly.",
-			     (double)least / NSEC_PER_SEC);
 }
 
 static bool save(struct stat_run *stat, GError **error)
@@ -199,7 +173,8 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 
 		stat->saved = run_new(command[0] ? line : NULL);
 		for (unsigned int i = 0; i < measure->devices->len; i++)
-			run_add_gpu(stat->saved, ((struct device *)measure->devices->pdata[i])->gpu);
+			run_add_gpu(stat->saved,
+				    ((struct device *)measure->devices->pdata[i])->gpu);
 		/* Better to find now than after the run that the file cannot be written. */
 		if (!run_save(stat->saved, options->save, error))
 			return false;
@@ -215,14 +190,14 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 		print_footer(&stat->output, measure);
 		fflush(stat->output.file);
 	}
-	advise_on_coverage(measure);
+	measure_judge_scaling(measure);
 	return !options->save || save(stat, error);
 }
 
 static bool cannot_write(const char *path, GError **error)
 {
-	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot write %s: %s", path,
-		    g_strerror(errno));
+	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot write %s: %s",
+		    path, g_strerror(errno));
 	return false;
 }
 

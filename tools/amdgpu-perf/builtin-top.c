@@ -9,10 +9,10 @@
 #include "top.h"
 
 #define DEFAULT_INTERVAL_MS 1000
-#define MAX_HISTORY 1024
-#define MAX_TYPED 200
-#define KEY_ESCAPE 27
-#define KEY_DELETE 127
+#define MAX_HISTORY	    1024
+#define MAX_TYPED	    200
+#define KEY_ESCAPE	    27
+#define KEY_DELETE	    127
 
 const struct pmu *top_l2(const struct gpu *gpu)
 {
@@ -28,6 +28,17 @@ bool top_shows(const struct top *top, const struct item *item)
 	unsigned int index;
 
 	return g_ptr_array_find(top->measure->asks, item->ask, &index) && index < top->nr_shown;
+}
+
+struct value top_value(const struct top *top, const struct item *item)
+{
+	struct value value = item_value(item, PERIOD_RECENT);
+
+	if (!top->sampled || value.reason)
+		value.real = NAN;
+	else if (!item->formula)
+		value.real *= (double)NSEC_PER_SEC / value.reading.enabled;
+	return value;
 }
 
 GArray *top_history(const struct top *top, const struct item *item)
@@ -107,8 +118,7 @@ static void sample(struct top *top)
 
 		if (!top_shows(top, item))
 			continue;
-		value = item_value(item, PERIOD_RECENT);
-		value.real = value.reason ? NAN : value.real;
+		value = top_value(top, item);
 		history = top_history(top, item);
 		if (history->len == MAX_HISTORY)
 			g_array_remove_index(history, 0);
@@ -248,7 +258,8 @@ int cmd_top(int argc, char **argv)
 		usage_error("top takes no operand such as '%s'", operands[0]);
 	check_interval(top.interval_ms);
 	if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO)) {
-		complain("top needs a terminal; 'amdgpu-perf stat -I 1000' writes to a file or pipe");
+		complain(
+			"top needs a terminal; 'amdgpu-perf stat -I 1000' writes to a file or pipe");
 		return EXIT_FAILURE;
 	}
 	if (!restart(&top, &error))

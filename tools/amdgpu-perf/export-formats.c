@@ -92,34 +92,48 @@ static bool misses_a_process(const struct device *device)
 	return device->missed[PERIOD_RECENT];
 }
 
-static void append_gpu_flag(GString *out, const struct measure *measure, const char *name,
-			    bool (*holds)(const struct device *device), const char *help)
+static const struct gpu_flag {
+	const char *name;
+	bool (*holds)(const struct device *device);
+	const char *help;
+} gpu_flags[] = {
+	{ "amdgpu_perf_up", is_up, "Whether the GPU gave the latest sample." },
+	{ "amdgpu_perf_missing_processes", misses_a_process,
+	  "Whether gated events missed a process in the latest interval." },
+};
+
+static void append_gpu_flag(GString *out, const struct measure *measure,
+			    const struct gpu_flag *flag)
 {
-	append_family(out, name, help);
+	append_family(out, flag->name, flag->help);
 	for (unsigned int i = 0; i < measure->devices->len; i++) {
 		const struct device *device = measure->devices->pdata[i];
 
-		g_string_append_printf(out, "%s{", name);
-		append_gpu_labels(out, device->gpu, holds(device) ? "1" : "0");
+		g_string_append_printf(out, "%s{", flag->name);
+		append_gpu_labels(out, device->gpu, flag->holds(device) ? "1" : "0");
 	}
 }
 
+/* A figure of struct point. In the line protocol its measurement is the item's name and @suffix. */
 static const struct family {
 	const char *name;
 	const char *label;
+	const char *suffix;
 	size_t offset;
 	const char *help;
 } families[] = {
-	{ "amdgpu_perf_events_total", "event", offsetof(struct point, total),
+	{ "amdgpu_perf_events_total", "event", "", offsetof(struct point, total),
 	  "Hardware events counted since the exporter started, never scaled." },
-	{ "amdgpu_perf_event_coverage_ratio", "event", offsetof(struct point, total_coverage),
+	{ "amdgpu_perf_event_coverage_ratio", "event", "_coverage",
+	  offsetof(struct point, total_coverage),
 	  "Share of the time since the exporter started that the event was counted." },
-	{ "amdgpu_perf_event_recent_coverage_ratio", "event",
+	{ "amdgpu_perf_event_recent_coverage_ratio", "event", "_recent_coverage",
 	  offsetof(struct point, recent_coverage),
 	  "Share of the latest interval that the event was counted." },
-	{ "amdgpu_perf_metric", "metric", offsetof(struct point, gauge),
+	{ "amdgpu_perf_metric", "metric", "", offsetof(struct point, gauge),
 	  "A derived metric over the latest interval." },
-	{ "amdgpu_perf_metric_coverage_ratio", "metric", offsetof(struct point, gauge_coverage),
+	{ "amdgpu_perf_metric_coverage_ratio", "metric", "_coverage",
+	  offsetof(struct point, gauge_coverage),
 	  "Share of the latest interval that the metric's events were counted." },
 };
 
@@ -151,10 +165,8 @@ void format_prometheus(const struct measure *measure, bool interval_ended, GStri
 			append_gpu_labels(out, item->device->gpu, value);
 		}
 	}
-	append_gpu_flag(out, measure, "amdgpu_perf_up", is_up,
-			"Whether the GPU gave the latest sample.");
-	append_gpu_flag(out, measure, "amdgpu_perf_missing_processes", misses_a_process,
-			"Whether gated events missed a process in the latest interval.");
+	for (size_t i = 0; i < ARRAY_SIZE(gpu_flags); i++)
+		append_gpu_flag(out, measure, &gpu_flags[i]);
 }
 
 /* The line protocol has no sure way to write a backslash. */
@@ -173,6 +185,20 @@ static void append_tag(GString *out, const char *key, const char *text)
 	append_influx_text(out, text, ", =");
 }
 
+/* Sorted, as InfluxDB likes. ClusterCockpit reads hostname, type* and stype*. */
+static void append_tags(GString *out, const struct gpu *gpu, const char *of, int instance,
+			const char *unit)
+{
+	g_string_append_printf(out, ",chip=%s,gpu=%u", gpu->chip->name, gpu->number);
+	append_tag(out, "hostname", g_get_host_name());
+	append_tag(out, "of", of);
+	if (instance >= 0)
+		g_string_append_printf(out, ",stype=instance,stype-id=%d", instance);
+	g_string_append_printf(out, ",type=accelerator,type-id=%s", gpu->pci_address);
+	append_tag(out, "unit", unit);
+}
+
+/* ClusterCockpit refuses a line with any field but "value", so each figure has its own. */
 void format_influx(const struct measure *measure, bool interval_ended, GString *out)
 {
 	int64_t now_ns = g_get_real_time() * NSEC_PER_USEC;
@@ -180,26 +206,28 @@ void format_influx(const struct measure *measure, bool interval_ended, GString *
 	for (unsigned int i = 0; i < measure->items->len; i++) {
 		const struct item *item = measure->items->pdata[i];
 		struct point point = point_of(item, interval_ended);
-		const struct gpu *gpu = item->device->gpu;
 
-		if (!*point.total && !*point.gauge)
-			continue;
-		/* Tags are sorted, as InfluxDB likes. ClusterCockpit reads hostname and type*. */
-		append_influx_text(out, item->stem, ", ");
-		g_string_append_printf(out, ",chip=%s,gpu=%u", gpu->chip->name, gpu->number);
-		append_tag(out, "hostname", g_get_host_name());
-		if (item->instance >= 0)
-			g_string_append_printf(out, ",index=%d", item->instance);
-		append_tag(out, "of", item->of);
-		g_string_append_printf(out, ",type=accelerator,type-id=%s", gpu->pci_address);
-		append_tag(out, "unit", item->unit);
-		if (*point.total)
-			g_string_append_printf(out, " value=%si,coverage=%s,recent_coverage=%s",
-					       point.total, point.total_coverage,
-					       point.recent_coverage);
-		else
-			g_string_append_printf(out, " value=%s,coverage=%s", point.gauge,
-					       point.gauge_coverage);
-		g_string_append_printf(out, " %" PRId64 "\n", now_ns);
+		for (const struct family *f = families; f < families + ARRAY_SIZE(families); f++) {
+			const char *value = (const char *)&point + f->offset;
+
+			if (!*value)
+				continue;
+			append_influx_text(out, item->stem, ", ");
+			g_string_append(out, f->suffix);
+			append_tags(out, item->device->gpu, item->of, item->instance,
+				    *f->suffix ? NULL : item->unit);
+			g_string_append_printf(out, " value=%s%s %" PRId64 "\n", value,
+					       value == point.total ? "i" : "", now_ns);
+		}
+	}
+	for (unsigned int i = 0; i < measure->devices->len; i++) {
+		const struct device *device = measure->devices->pdata[i];
+
+		for (size_t j = 0; j < ARRAY_SIZE(gpu_flags); j++) {
+			g_string_append(out, gpu_flags[j].name);
+			append_tags(out, device->gpu, NULL, -1, NULL);
+			g_string_append_printf(out, " value=%di %" PRId64 "\n",
+					       gpu_flags[j].holds(device), now_ns);
+		}
 	}
 }

@@ -6,8 +6,6 @@
 #include "builtin.h"
 #include "measure.h"
 
-#define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
-
 struct resolver {
 	struct device *device;
 	/* What is being resolved; NULL for the inputs of panels. */
@@ -162,7 +160,8 @@ static bool add_item(struct resolver *resolver, const struct meaning *meaning, i
 	if (!keep(resolver, item))
 		return true;
 	for (unsigned int i = 0; i < counters->len; i++) {
-		struct input input = { .counter = g_array_index(counters, struct formula_counter, i) };
+		struct input input = { .counter = g_array_index(counters, struct formula_counter,
+								i) };
 
 		input.spec = spec_of(resolver->device->gpu, &input.counter);
 		add_input(item, &input);
@@ -175,7 +174,7 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 	const struct device *device = resolver->device;
 	g_autoptr(Formula) formula = formula_new(device->catalog, meaning->text, error);
 	struct tie *tie = meaning->is_count || !resolver->ask ? resolver->list_tie :
-								 plan_tie(device->plan);
+								plan_tie(device->plan);
 	const struct amdgpu_perf_block *block;
 	const struct pmu *pmu;
 
@@ -183,8 +182,8 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 		return false;
 	block = formula_block(formula);
 	if (!resolver->ask || !resolver->ask->per_instance || meaning->instance >= 0 || !block)
-		return add_item(resolver, meaning, meaning->instance, g_steal_pointer(&formula), tie,
-				error);
+		return add_item(resolver, meaning, meaning->instance, g_steal_pointer(&formula),
+				tie, error);
 
 	pmu = gpu_pmu(device->gpu, block->name);
 	for (unsigned int flat = 0; flat < pmu->size; flat++)
@@ -250,6 +249,7 @@ static bool add_match(struct resolver *resolver, const char *text,
 static bool add_formula(struct resolver *resolver, const char *text, GError **error)
 {
 	g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
+	struct meaning meaning = { .stem = name, .text = strchr(text, '=') + 1, .instance = -1 };
 	struct catalog_match match;
 
 	if (!*name || name[strspn(name, IDENTIFIER)])
@@ -258,9 +258,10 @@ static bool add_formula(struct resolver *resolver, const char *text, GError **er
 	if (catalog_lookup(resolver->device->catalog, name, &match, NULL))
 		return refuse(error, "%s is defined already: give the formula another name",
 			      match.entry->name);
-	return add_meaning(resolver,
-			   &(struct meaning){ .stem = name, .text = strchr(text, '=') + 1, .instance = -1 },
-			   error);
+	if (add_meaning(resolver, &meaning, error))
+		return true;
+	g_prefix_error(error, "%s: ", name);
+	return false;
 }
 
 static bool parse_terms(const struct catalog *catalog, char **terms, struct spec *spec,
@@ -293,7 +294,9 @@ static bool parse_terms(const struct catalog *catalog, char **terms, struct spec
 	if (nr_events != 1)
 		return refuse(error, "it takes one event name or event=N");
 
-	event = event ?: catalog_event_by_id(catalog, block, spec->config & AMDGPU_PERF_CONFIG_EVENT);
+	event = event ?:
+			catalog_event_by_id(catalog, block,
+					    spec->config & AMDGPU_PERF_CONFIG_EVENT);
 	spec->gated = !event || event->gated;
 	if (event && event->kind == CATALOG_ACCUMULATOR)
 		return refuse(error, "name the level event, which is integrated by itself");
@@ -346,6 +349,7 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 static bool add_name(struct resolver *resolver, const char *text, GError **error)
 {
 	const struct catalog *catalog = resolver->device->catalog;
+	const struct meaning constant = { .stem = text, .text = text, .instance = -1 };
 	g_autoptr(GPtrArray) group = NULL;
 	struct catalog_match match;
 
@@ -368,10 +372,15 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 	}
 	if (group->len)
 		return true;
+	if (strpbrk(text, "+*/("))
+		return refuse(
+			error,
+			"'%s' is no name. A formula is written NAME=FORMULA, and perf's spelling is amdgpu_BLOCK/EVENT/",
+			text);
 
 	/* LIKWID groups list constants such as SE_NUM among their events. */
 	if (g_ascii_isalpha(*text) && !text[strspn(text, IDENTIFIER)] &&
-	    add_meaning(resolver, &(struct meaning){ .stem = text, .text = text, .instance = -1 }, NULL))
+	    add_meaning(resolver, &constant, NULL))
 		return true;
 	return catalog_lookup(catalog, text, &match, error);
 }
@@ -397,7 +406,8 @@ static void resolve_panels(struct resolver *resolver)
 {
 	struct device *device = resolver->device;
 	struct measure *measure = device->measure;
-	struct report_request request = { measure->request->panels, device->catalog, measure->norm };
+	struct report_request request = { measure->request->panels, device->catalog,
+					  measure->norm };
 	g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
 	struct run *run = run_new(NULL);
 	g_autoptr(GPtrArray) needs = report_needs(&request, run_add_gpu(run, device->gpu), notes);

@@ -84,7 +84,8 @@ static char **detach_values(char **argv, const GOptionEntry *options, bool stop_
 		if (!is_option || !takes_value(options, *argv)) {
 			g_ptr_array_add(words, *argv);
 		} else if (argv[0][1] != '-' && argv[0][2]) {
-			g_ptr_array_add(words, (char *)g_intern_string((char[]){ '-', argv[0][1], 0 }));
+			g_ptr_array_add(words,
+					(char *)g_intern_string((char[]){ '-', argv[0][1], 0 }));
 			g_ptr_array_add(words, *argv + 2);
 		} else {
 			g_ptr_array_add(words, *argv);

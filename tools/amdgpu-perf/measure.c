@@ -6,9 +6,9 @@
 #include "builtin.h"
 #include "measure.h"
 
-#define MAX_GPU_NUMBER 255
+#define MAX_GPU_NUMBER	255
 #define MIN_INTERVAL_MS 10
-#define KEPT_NOTES 1024
+#define KEPT_NOTES	1024
 
 void check_interval(int ms)
 {
@@ -61,12 +61,26 @@ static void ask_free(void *data)
 	g_free(ask);
 }
 
+/* Cuts rocprofv3's ":device=N" off @text, and returns N or REQUEST_ANY_GPU. */
+static int take_device(char *text)
+{
+	static const char qualifier[] = ":device=";
+	char *at = strcasestr(text, qualifier);
+	guint64 number;
+
+	if (!at || !g_ascii_string_to_unsigned(at + strlen(qualifier), 10, 0, MAX_GPU_NUMBER,
+					       &number, NULL))
+		return REQUEST_ANY_GPU;
+	*at = '\0';
+	return number;
+}
+
 struct ask *measure_ask(struct measure *measure, const char *text)
 {
 	struct ask *ask = g_new0(struct ask, 1);
 
 	ask->text = g_strstrip(g_utf8_make_valid(text, -1));
-	ask->gpu = REQUEST_ANY_GPU;
+	ask->gpu = take_device(ask->text);
 	ask->list = measure->request->nr_passes + measure->asks->len;
 	ask->per_instance = measure->options->per_instance;
 	g_ptr_array_add(measure->asks, ask);
@@ -77,7 +91,8 @@ struct ask *measure_ask(struct measure *measure, const char *text)
 static size_t name_length(const char *text)
 {
 	bool perf_syntax = !g_ascii_strncasecmp(text, "amdgpu_", strlen("amdgpu_"));
-	bool has_formula = strcspn(text, "=") < strcspn(text, ",");
+	const char *after_name = text + strspn(text, IDENTIFIER);
+	bool has_formula = after_name > text && after_name[strspn(after_name, " \t")] == '=';
 	const char *ends = has_formula ? ",{}" : ",{} \t\r\n", *c;
 	int depth = 0;
 
@@ -266,8 +281,11 @@ GPtrArray *select_gpus(char **lists, const char *chip_name, GError **error)
 		if (!gpus && error && (*error)->code == ENODEV) {
 			g_autofree char *cause = (*error)->message;
 
-			(*error)->message = g_strconcat(cause, "\n'amdgpu-perf doctor' says what to do. "
-				"'list' and 'stat --dry-run' take --chip, and then need no GPU.", NULL);
+			(*error)->message = g_strconcat(
+				cause,
+				"\n'amdgpu-perf doctor' says what to do. "
+				"'list' and 'stat --dry-run' take --chip, and then need no GPU.",
+				NULL);
 		}
 	} else {
 		chip = catalog_find_chip(chip_name, error);
@@ -323,8 +341,7 @@ static int by_name_then_gpu(const void *first, const void *second, void *ranks)
 {
 	const struct item *a = *(struct item *const *)first, *b = *(struct item *const *)second;
 
-	return GPOINTER_TO_INT(g_hash_table_lookup(ranks, a)) -
-		       GPOINTER_TO_INT(g_hash_table_lookup(ranks, b)) ?:
+	return GPOINTER_TO_INT(g_hash_table_lookup(ranks, a)) - GPOINTER_TO_INT(g_hash_table_lookup(ranks, b)) ?:
 		       a->instance - b->instance ?:
 		       (int)a->device->gpu->number - (int)b->device->gpu->number;
 }

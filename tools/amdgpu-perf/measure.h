@@ -12,6 +12,8 @@
 #include <inputs/request.h>
 #include <util/util.h>
 
+#define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
 enum period {
 	PERIOD_WHOLE,
 	PERIOD_RECENT,
@@ -246,11 +248,18 @@ struct value {
 };
 
 struct value item_value(const struct item *item, enum period period);
+struct value counter_value(const struct device *device, const struct counter *counter,
+			   enum period period);
 
 /* The mean length of the passes. */
 uint64_t measure_duration_ns(const struct measure *measure);
 
 /* Adds the period to a frame of the device's struct run_gpu. */
 void device_record(const struct device *device, enum period period, struct frame *frame);
+
+/* trust.c: how good the scaled values are */
+
+/* Notes that --replay would do better, if the turns were too few or the load uneven. */
+void measure_judge_scaling(struct measure *measure);
 
 #endif /* AMDGPU_PERF_MEASURE_H */

@@ -83,8 +83,8 @@ char *format_exact(double value, char text[NUMBER_SIZE])
 char *format_rounded(double value, char text[NUMBER_SIZE])
 {
 	if (!format_whole(value, text))
-		g_snprintf(text, NUMBER_SIZE, fabs(value) >= 1 && fabs(value) < 1e30 ? "%.2f" : "%#.3g",
-			   value);
+		g_snprintf(text, NUMBER_SIZE,
+			   fabs(value) >= 1 && fabs(value) < 1e30 ? "%.2f" : "%#.3g", value);
 	return text;
 }
 
@@ -111,7 +111,8 @@ char *shell_words(char *const *words)
 
 		if (line->len)
 			g_string_append_c(line, ' ');
-		g_string_append(line, **words && !(*words)[strspn(*words, plain)] ? *words : quoted);
+		g_string_append(line,
+				**words && !(*words)[strspn(*words, plain)] ? *words : quoted);
 	}
 	return g_string_free(line, false);
 }

@@ -22,7 +22,7 @@ struct field {
 };
 
 /* The text is a number, or other JSON, and needs no quotes. */
-#define FIELD_BARE (1 << 0)
+#define FIELD_BARE     (1 << 0)
 /* JSON leaves the field out, rather than giving null, when it has no value. */
 #define FIELD_OPTIONAL (1 << 1)
 

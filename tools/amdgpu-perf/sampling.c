@@ -88,9 +88,9 @@ static bool counts_gated_event(const struct device *device)
 static void add_missed(char **list, const struct missed_process *process)
 {
 	g_autofree char *old = *list;
-	g_autofree char *name = process->pid ?
-					g_strdup_printf("%s (pid %d)", process->name, process->pid) :
-					g_strdup("a short process");
+	g_autofree char *name = process->pid ? g_strdup_printf("%s (pid %d)", process->name,
+							       process->pid) :
+					       g_strdup("a short process");
 
 	*list = old && strstr(old, name) ? g_steal_pointer(&old) :
 					   g_strconcat(old ?: "", old ? ", " : "", name, NULL);

@@ -7,9 +7,9 @@
 #include "record.h"
 #include "stat-output.h"
 
-#define VALUE_WIDTH 16
+#define VALUE_WIDTH    16
 #define MAX_NAME_WIDTH 48
-#define ALL_GPUS (-1)
+#define ALL_GPUS       (-1)
 
 /* An item's value, or a panel's cell. */
 struct row {
@@ -50,9 +50,14 @@ static void print_record(const struct printer *printer, const struct row *row)
 		{ "time", printer->time < 0 ? NULL : format_exact(printer->time, text[1]),
 		  extra_number },
 		{ "name", row->name, 0 },
-		{ "value", value->reason ? NULL : string ?: number, string ? 0 : FIELD_BARE },
+		{ "value",
+		  value->reason ? NULL :
+		  string	?:
+				  number,
+		  string ? 0 : FIELD_BARE },
 		{ "unit", row->unit, 0 },
-		{ "gpu", row->gpu == ALL_GPUS ? NULL : format_count(row->gpu, text[2]), FIELD_BARE },
+		{ "gpu", row->gpu == ALL_GPUS ? NULL : format_count(row->gpu, text[2]),
+		  FIELD_BARE },
 		{ "coverage", format_exact(value->coverage, text[3]), FIELD_BARE },
 		{ "reason", value->reason, FIELD_OPTIONAL },
 		{ "instance", row->instance < 0 ? NULL : format_count(row->instance, text[4]),
@@ -194,7 +199,9 @@ static void print_cell(const struct report_cell *cell, void *printer)
 		.unit = cell->unit,
 		.gpu = cell->gpu,
 		.instance = -1,
-		.value = { .reason = cell->reason, .real = cell->value, .coverage = cell->coverage },
+		.value = { .reason = cell->reason,
+			   .real = cell->value,
+			   .coverage = cell->coverage },
 		.cell = cell,
 	};
 
@@ -204,7 +211,8 @@ static void print_cell(const struct report_cell *cell, void *printer)
 static void print_panels(struct printer *printer, const struct device *device, enum period period)
 {
 	const struct measure *measure = device->measure;
-	struct report_request request = { measure->request->panels, device->catalog, measure->norm };
+	struct report_request request = { measure->request->panels, device->catalog,
+					  measure->norm };
 	struct output *output = printer->output;
 	struct run *run = run_new(NULL);
 	struct report *report;
@@ -226,6 +234,56 @@ static void print_panels(struct printer *printer, const struct device *device, e
 	run_free(run);
 }
 
+/* Whether waves were counted, and none was seen. */
+static bool is_idle(const struct device *device, enum period period)
+{
+	bool counted = false;
+
+	for (unsigned int i = 0; i < device->plan->groups->len; i++) {
+		const GPtrArray *counters =
+			((struct group *)device->plan->groups->pdata[i])->counters;
+
+		for (unsigned int j = 0; j < counters->len; j++) {
+			const struct counter *counter = counters->pdata[j];
+			struct reading seen = period == PERIOD_WHOLE ? counter->total :
+								       counter->recent;
+
+			if (!g_str_has_prefix(counter->spec.alias ?: "", "SQ_WAVE"))
+				continue;
+			if (seen.count)
+				return false;
+			counted |= seen.running;
+		}
+	}
+	return counted && !device->missed[period];
+}
+
+/* A job on one GPU of eight would drown in the empty panels of the others. */
+static void print_all_panels(struct printer *printer, const struct measure *measure,
+			     enum period period)
+{
+	const struct output *output = printer->output;
+	const GPtrArray *devices = measure->devices;
+	g_autoptr(GString) idle = g_string_new(NULL);
+	bool fold = false;
+
+	for (unsigned int i = 0; output->format == FORMAT_TABLE && output->sum && i < devices->len;
+	     i++)
+		fold |= !is_idle(devices->pdata[i], period);
+	for (unsigned int i = 0; i < devices->len; i++) {
+		const struct device *device = devices->pdata[i];
+
+		if (fold && is_idle(device, period))
+			g_string_append_printf(idle, "%s%u", idle->len ? ", " : "",
+					       device->gpu->number);
+		else
+			print_panels(printer, device, period);
+	}
+	if (idle->len)
+		fprintf(output->file, "\nNo wave was seen on GPU %s; --per-gpu shows all panels.\n",
+			idle->str);
+}
+
 void print_results(struct output *output, const struct measure *measure, enum period period)
 {
 	struct printer printer = { output, -1, strlen("Name"), strlen("Unit") };
@@ -238,8 +296,8 @@ void print_results(struct output *output, const struct measure *measure, enum pe
 		output->begun = false;
 	}
 	print_items(&printer, measure->items, period);
-	for (unsigned int i = 0; measure->request->panels->len && i < measure->devices->len; i++)
-		print_panels(&printer, measure->devices->pdata[i], period);
+	if (measure->request->panels->len)
+		print_all_panels(&printer, measure, period);
 	fflush(output->file);
 }
 
@@ -247,7 +305,8 @@ void print_footer(struct output *output, const struct measure *measure)
 {
 	if (output->format != FORMAT_TABLE)
 		return;
-	fprintf(output->file, "\n%.6f seconds", (double)measure_duration_ns(measure) / NSEC_PER_SEC);
+	fprintf(output->file, "\n%.6f seconds",
+		(double)measure_duration_ns(measure) / NSEC_PER_SEC);
 	if (measure->pass_ns->len > 1)
 		fprintf(output->file, ", the mean of %u runs", measure->pass_ns->len);
 	fputs(output->scaled ? ". A scaled value is an estimate from the time that was counted.\n" :

@@ -49,7 +49,8 @@ static char *perf_command(const struct measure *measure, unsigned int pass, char
 	if (interval_ms)
 		g_strv_builder_add_many(builder, "-I", interval, NULL);
 	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		const GPtrArray *groups = ((struct device *)measure->devices->pdata[i])->plan->groups;
+		const GPtrArray *groups =
+			((struct device *)measure->devices->pdata[i])->plan->groups;
 
 		for (unsigned int j = 0; j < groups->len; j++) {
 			g_autofree char *group = NULL;
@@ -118,9 +119,11 @@ static void print_group_line(FILE *out, const struct measure *measure, const str
 		const char *alias = NULL;
 
 		for (unsigned int j = 0; j < group->counters->len; j++) {
-			const struct spec *spec = &((struct counter *)group->counters->pdata[j])->spec;
+			const struct spec *spec =
+				&((struct counter *)group->counters->pdata[j])->spec;
 
-			if ((spec->config & (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM)) != id)
+			if ((spec->config &
+			     (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM)) != id)
 				continue;
 			alias = alias ?: spec->alias;
 			opened++;

@@ -7,14 +7,14 @@
 #include "record.h"
 #include "top.h"
 
-#define LEVELS 8
-#define MIN_NAME_WIDTH 12
-#define MAX_NAME_WIDTH 32
-#define VALUE_WIDTH 11
-#define UNIT_WIDTH 6
-#define MIN_GRAPH_WIDTH 8
+#define LEVELS		 8
+#define MIN_NAME_WIDTH	 12
+#define MAX_NAME_WIDTH	 32
+#define VALUE_WIDTH	 11
+#define UNIT_WIDTH	 6
+#define MIN_GRAPH_WIDTH	 8
 #define MAX_GRAPH_HEIGHT 6
-#define CHANNEL_WIDTH 20
+#define CHANNEL_WIDTH	 20
 
 enum {
 	PAIR_TITLE = 1,
@@ -139,26 +139,27 @@ static void draw_graph(struct canvas *canvas, const struct item *item, attr_t co
 		g_autoptr(GString) line = g_string_new(NULL);
 
 		for (int i = 0; i < shown; i++)
-			g_string_append(line, bar(level_of(values[i], scale, height) - row * LEVELS));
+			g_string_append(line,
+					bar(level_of(values[i], scale, height) - row * LEVELS));
 		put(canvas, COLS - shown, color, "%s", line->str);
-		if (row == height - 2 && shown)
+		if (row == height - 2 && shown && scale > 0)
 			put(canvas, 3, A_DIM, "scale 0 to %s", format_short(scale, 7, text));
 	}
 }
 
 static void draw_item(struct canvas *canvas, const struct item *item, int number)
 {
-	struct value value = item_value(item, PERIOD_RECENT);
-	bool measured = canvas->top->sampled && !value.reason;
+	struct value value = top_value(canvas->top, item);
 	char text[NUMBER_SIZE], figure[NUMBER_SIZE + 1] = "-";
 	int first_line = canvas->line, end_line;
 
-	if (measured)
+	if (!isnan(value.real))
 		g_snprintf(figure, sizeof(figure), "%s%s", value.coverage < 1 ? "~" : "",
 			   format_short(value.real, VALUE_WIDTH - 1, text));
 	put(canvas, 1, A_NORMAL, "%.*s", canvas->name_width, item->name);
 	put(canvas, 2 + canvas->name_width, A_BOLD, "%*s", VALUE_WIDTH, figure);
-	put(canvas, 3 + canvas->name_width + VALUE_WIDTH, A_NORMAL, "%s", item->unit);
+	put(canvas, 3 + canvas->name_width + VALUE_WIDTH, A_NORMAL, "%.*s", UNIT_WIDTH,
+	    item->formula || item->reason ? item->unit : "/s");
 	draw_graph(canvas, item, COLOR_PAIR(PAIR_GRAPH + number % NR_GRAPH_PAIRS));
 	if (!canvas->top->sampled || !value.reason)
 		return;
@@ -186,16 +187,12 @@ static struct channel *read_channels(const struct top *top, const struct device 
 		const struct item *item = device->items->pdata[i];
 		bool is_hit = !strcmp(item->stem, hit);
 		struct value value;
-		double rate;
 
 		if (item->instance < 0 || (!is_hit && strcmp(item->stem, miss)))
 			continue;
-		value = item_value(item, PERIOD_RECENT);
-		rate = top->sampled && !value.reason ?
-			       value.real * NSEC_PER_SEC / top->measure->recent_ns :
-			       NAN;
-		channels[item->instance].requests += rate;
-		channels[item->instance].hits += is_hit ? rate : 0;
+		value = top_value(top, item);
+		channels[item->instance].requests += value.real;
+		channels[item->instance].hits += is_hit ? value.real : 0;
 		channels[item->instance].scaled |= value.coverage < 1;
 	}
 	return channels;
@@ -212,7 +209,8 @@ static void draw_channel_cell(const struct canvas *canvas, int x, unsigned int f
 	if (channel->requests > 0)
 		g_snprintf(hits, sizeof(hits), "%.0f%%", 100 * channel->hits / channel->requests);
 	put(canvas, x, A_DIM, "%3u", flat);
-	put(canvas, x + 4, COLOR_PAIR(PAIR_GRAPH), "%s", bar(level_of(channel->requests, scale, 1)));
+	put(canvas, x + 4, COLOR_PAIR(PAIR_GRAPH), "%s",
+	    bar(level_of(channel->requests, scale, 1)));
 	put(canvas, x + 5, A_NORMAL, "%7s %4s", requests, hits);
 }
 

@@ -36,6 +36,8 @@ struct top {
 /* The block whose instances are the L2 channels. */
 const struct pmu *top_l2(const struct gpu *gpu);
 bool top_shows(const struct top *top, const struct item *item);
+/* Over the latest interval, in @real: an event's rate, a metric's value, or NAN. */
+struct value top_value(const struct top *top, const struct item *item);
 GArray *top_history(const struct top *top, const struct item *item);
 
 void top_screen_open(void);

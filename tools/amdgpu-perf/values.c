@@ -33,8 +33,8 @@ static const char *why_not_counted(const struct device *device, const struct cou
 	return "the counters were taken, or the GPU was away or ran only closed queues";
 }
 
-static struct value counter_value(const struct device *device, const struct counter *counter,
-				  enum period period)
+struct value counter_value(const struct device *device, const struct counter *counter,
+			   enum period period)
 {
 	struct reading reading = period == PERIOD_WHOLE ? counter->total : counter->recent;
 	struct value value = { .is_count = true, .count = reading.count, .reading = reading };
@@ -49,15 +49,16 @@ static struct value counter_value(const struct device *device, const struct coun
 	value.coverage = (double)MIN(reading.running, reading.enabled) /
 			 MAX(reading.running, reading.enabled);
 	if (!full)
-		value.count = fminl(roundl((long double)reading.count * reading.enabled / reading.running),
+		value.count = fminl(roundl((long double)reading.count * reading.enabled /
+					   reading.running),
 				    UINT64_MAX);
 	value.real = value.count;
 	value.missed = counter->spec.gated ? device->missed[period] : NULL;
 	return value;
 }
 
-static struct value spec_value(const struct item *item, const struct spec *spec,
-			       enum period period, const struct group **group)
+static struct value spec_value(const struct item *item, const struct spec *spec, enum period period,
+			       const struct group **group)
 {
 	const struct counter *counter = tie_counter(item->tie, spec);
 	bool largest = spec->config & AMDGPU_PERF_CONFIG_MAX;
@@ -119,6 +120,7 @@ struct value item_value(const struct item *item, enum period period)
 	struct formula_gpu source = item_formula_gpu(&evaluation.item);
 	struct value value = { .coverage = 1 };
 	g_autoptr(GError) error = NULL;
+	bool happened = !item->inputs->len;
 	double ns = 0;
 
 	if (item->reason)
@@ -128,22 +130,32 @@ struct value item_value(const struct item *item, enum period period)
 		const struct group *group = NULL;
 		struct value part = spec_value(item, &input->spec, period, &group);
 
-		part.is_extreme = input->spec.config & (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
+		part.is_extreme = input->spec.config &
+				  (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
 		if (!item->formula)
 			return part;
 		if (part.reason)
 			return (struct value){ .reason = part.reason };
+		happened |= part.count;
 		value.coverage = MIN(value.coverage, part.coverage);
 		value.missed = value.missed ?: part.missed;
-		ns += g_array_index(measure->pass_ns, uint64_t, measure->replay ? group->pass : 0);
+		if (period == PERIOD_RECENT)
+			ns += part.reading.enabled;
+		else
+			ns += g_array_index(measure->pass_ns, uint64_t,
+					    measure->replay ? group->pass : 0);
 	}
 
-	/* A rate is taken over the passes that counted it. */
-	ns = item->inputs->len ? ns / item->inputs->len : measure_duration_ns(measure);
-	source.seconds = (period == PERIOD_WHOLE ? ns : measure->recent_ns) / (double)NSEC_PER_SEC;
+	/* A rate is taken over the passes that counted it, or between its own two readings. */
+	if (item->inputs->len)
+		ns /= item->inputs->len;
+	else
+		ns = period == PERIOD_WHOLE ? measure_duration_ns(measure) : measure->recent_ns;
+	source.seconds = ns / NSEC_PER_SEC;
 	source.count = count_for_formula;
 	if (!formula_eval(item->formula, &source, 1, &value.real, &error))
-		value.reason = g_intern_string(error->message);
+		value.reason = happened ? g_intern_string(error->message) :
+					  "none of its events was seen";
 	else if (!isfinite(value.real))
 		value.reason = "its formula gives no finite number";
 	return value;
@@ -157,7 +169,8 @@ static char *input_name(const struct item *item, const struct formula_counter *c
 		return g_strdup_printf("%s[%d]", counter->event->name, counter->instance);
 	return g_strconcat(counter->event->name,
 			   counter->reduction == FORMULA_MAX ? "_max" :
-			   counter->reduction == FORMULA_MIN ? "_min" : "",
+			   counter->reduction == FORMULA_MIN ? "_min" :
+							       "",
 			   NULL);
 }
 

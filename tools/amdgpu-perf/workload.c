@@ -14,7 +14,7 @@
 #include "workload.h"
 
 #define EXIT_CANNOT_RUN 126
-#define EXIT_NOT_FOUND 127
+#define EXIT_NOT_FOUND	127
 
 /* Counting raises the limit; a command that uses select() must not inherit that. */
 static struct rlimit original_files;

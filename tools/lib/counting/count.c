@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Opens, switches and reads the groups of a plan, with libperf. */
 #include <errno.h>
+#include <libperf/evsel-fd.h>
 #include <linux/perf_event.h>
 #include <perf/cpumap.h>
 #include <perf/evlist.h>
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include "plan.h"
 
@@ -37,7 +39,7 @@ static int open_group(struct group *group, const char *cpumask)
 			.config = counter->spec.config | AMDGPU_PERF_CONFIG_NOWAIT,
 			.config1 = counter->spec.config1,
 			.config2 = counter->spec.config2,
-			.read_format = PERF_FORMAT_TOTAL_TIME_ENABLED |
+			.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				       PERF_FORMAT_TOTAL_TIME_RUNNING,
 			.disabled = !i,
 		};
@@ -142,23 +144,34 @@ static uint64_t growth(uint64_t now, uint64_t before)
 	return now > before ? now - before : 0;
 }
 
+struct group_values {
+	uint64_t nr;
+	uint64_t enabled;
+	uint64_t running;
+	uint64_t counts[];
+};
+
+/* In one call: between two, a new sample could come in and skew a ratio. */
 static void read_group(struct group *group)
 {
+	ssize_t size = sizeof(struct group_values) + group->counters->len * sizeof(uint64_t);
+	g_autofree struct group_values *now = g_malloc(size);
+	bool done = read(evsel_fd(perf_evlist__next(group->evlist, NULL)), now, size) == size;
+
 	for (unsigned int i = 0; i < group->counters->len; i++) {
 		struct counter *counter = group->counters->pdata[i];
-		struct perf_counts_values now;
 
-		counter->sync_error = group->plan->sync_error;
-		if (perf_evsel__read(counter->evsel, 0, 0, &now)) {
+		counter->sync_error = done ? group->plan->sync_error : EIO;
+		if (!done) {
 			counter->recent = (struct reading){};
 			continue;
 		}
 		counter->recent = (struct reading){
-			.count = now.val - counter->total.count,
-			.enabled = growth(now.ena, counter->total.enabled),
-			.running = growth(now.run, counter->total.running),
+			.count = now->counts[i] - counter->total.count,
+			.enabled = growth(now->enabled, counter->total.enabled),
+			.running = growth(now->running, counter->total.running),
 		};
-		counter->total = (struct reading){ now.val, now.ena, now.run };
+		counter->total = (struct reading){ now->counts[i], now->enabled, now->running };
 	}
 }
 

@@ -30,22 +30,6 @@ struct solver {
 	GPtrArray *counters;
 };
 
-static guint spec_hash(const void *key)
-{
-	const struct spec *spec = key;
-	uint64_t mixed = ((spec->config * 31 + spec->config1) * 31 + spec->config2) * 31;
-
-	return g_direct_hash(spec->pmu) + (mixed ^ mixed >> 29);
-}
-
-static gboolean spec_equal(const void *first, const void *second)
-{
-	const struct spec *a = first, *b = second;
-
-	return a->pmu == b->pmu && a->config == b->config && a->config1 == b->config1 &&
-	       a->config2 == b->config2;
-}
-
 static struct need need_of(const struct spec *spec)
 {
 	return (struct need){

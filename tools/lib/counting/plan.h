@@ -41,6 +41,10 @@ struct spec {
 	bool gated;
 };
 
+/* For hash tables of specs. */
+guint spec_hash(const void *key);
+gboolean spec_equal(const void *first, const void *second);
+
 /* Narrows @spec to one flat instance. */
 void spec_select(struct spec *spec, unsigned int flat);
 bool spec_selects(const struct spec *spec, unsigned int flat);

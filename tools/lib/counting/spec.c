@@ -10,6 +10,22 @@
 
 #define BANK_MASK 0xffff
 
+guint spec_hash(const void *key)
+{
+	const struct spec *spec = key;
+	uint64_t mixed = ((spec->config * 31 + spec->config1) * 31 + spec->config2) * 31;
+
+	return g_direct_hash(spec->pmu) + (mixed ^ mixed >> 29);
+}
+
+gboolean spec_equal(const void *first, const void *second)
+{
+	const struct spec *a = first, *b = second;
+
+	return a->pmu == b->pmu && a->config == b->config && a->config1 == b->config1 &&
+	       a->config2 == b->config2;
+}
+
 /* A dimension with one member needs no selector, and one that the block lacks allows none. */
 static uint64_t selector(unsigned int index, unsigned int extent, unsigned int shift)
 {
@@ -85,9 +101,10 @@ static bool parse_selector(struct spec *spec, const char *key, uint64_t value, G
 			*dimensions[i].config |= mask << dimensions[i].shift;
 		return true;
 	}
-	g_set_error(error, COUNTING_ERROR, EINVAL,
-		    "'%s' is none of event=N, accum, max, min, instN, seN, saN, xccN and their _mask=N",
-		    key);
+	g_set_error(
+		error, COUNTING_ERROR, EINVAL,
+		"'%s' is none of event=N, accum, max, min, instN, seN, saN, xccN and their _mask=N",
+		key);
 	return false;
 }
 

@@ -7,5 +7,5 @@ LIBPERF := $(BUILD)/libperf/libperf.a
 LIBPERF_HEADERS := $(LIBPERF)
 LIBPERF_CFLAGS := -isystem $(BUILD)/libperf/include
 
-$(LIBPERF): tools/lib/libperf/build
+$(LIBPERF): tools/lib/libperf/build $(wildcard tools/lib/libperf/*.[ch])
 	$(call quiet,GEN) CC='$(CC)' CFLAGS='$(CPPFLAGS) $(CFLAGS)' $< $(@D) $(LINUX_SOURCE)
