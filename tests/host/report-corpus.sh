@@ -52,7 +52,7 @@ stall_rate() {
 		jq -s 'map(select(.table == 502 and .column == "Avg" and .row == "CPC Stall Rate"))[0].value'
 }
 for panels in rocprofiler-compute-{2025,later}-gfx90a; do
-	near "$panels agrees" "$(stall_rate $panels)" "$(stall_rate omniperf-1.0.3-gfx90a)" 1e-7
+	near "$panels agrees" "$(stall_rate "$panels")" "$(stall_rate omniperf-1.0.3-gfx90a)" 1e-7
 done
 is "MI300X has 128 channels" "$(report -i channels --from $corpus/workloads/vcopy-MI300X_A1 --json |
 	jq -s 'map(select(.column == "Hits").value | numbers) | length')" 128

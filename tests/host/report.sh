@@ -106,6 +106,9 @@ has "rocprofv3's passes are joined by dispatch" \
 	"$(cells -M L2CacheHit,CU_NUM --from $in/rocprofv3)" \
 	L2CacheHit.Min=25 L2CacheHit.Max=75 CU_NUM.Avg=304
 
+has "of two spellings, a name finds its own" "$(cells -e SQ_WAVES,SQ_WAVES_sum \
+	--from <(printf 'Index,SQ_WAVES,SQ_WAVES_sum\n0,5,6\n'))" SQ_WAVES.Avg=5 SQ_WAVES_sum.Avg=6
+
 cp $in/dump/pmc_perf.csv "$tmp/bare.csv"
 has "a GPU's size is never guessed" \
 	"$(cells -M L2CacheHit,CU_NUM --from "$tmp/bare.csv" --chip gfx90a)" L2CacheHit.Max=75 \
@@ -131,8 +134,13 @@ unlike "and nothing else" "$got" 'no value'
 
 got=$(report -i $early --from $in/dump --html -)
 like "the page has time lines and a heat map" "$got" "<figure>.*<svg.*title='Channel 1: 70011'"
+like "a channel far below the mean is blue" "$got" "'Channel 0: 7' style='--heat:#1565d8f"
 like "names stay text" "$got" 'What &lt;b&gt;hit.*copy&lt;a, b&gt;'
 unlike "the page stands alone" "$got" '<script|<b>|src=|https?:'
+got=$(sed 's/1000000000/500000000/; s/"value":7,"coverage":1/"value":7,"coverage":0.4/' $in/run.jsonl |
+	report -e SQ_WAVES --from /dev/stdin --html - 2>&1)
+like "intervals are drawn by their length" "$got" "class='line' d='M0 60V60H250V20H1000'"
+like "the heat map marks scaled counts" "$got" "Channel 0: 7'.*>40%<.*</table>.*mean of its row"
 unlike "control characters stay off the terminal" \
 	"$(report -i <(panel 1 | sed 's/ 1:/ "\\e[2J":/') --from $in/dump)" $'\e'
 

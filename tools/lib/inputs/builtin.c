@@ -11,6 +11,7 @@
  * struct builtin_row - a row of the first picture; left out on a GPU that cannot fill it
  * @name: a metric of the catalog, unless the row has a @peak
  * @gloss: what it means, in a few words
+ * @featured: as in struct panel_row
  * @spare: it costs a counter that others need, so it only fills an empty panel
  * @of: the row is this metric, in percent of @peak
  * @peak: a formula over the GPU's properties
@@ -18,6 +19,7 @@
 struct builtin_row {
 	const char *name;
 	const char *gloss;
+	bool featured;
 	bool spare;
 	const char *of;
 	const char *peak;
@@ -25,9 +27,9 @@ struct builtin_row {
 
 /* No name stands twice, and no block needs more than four turns on its counters. */
 static const struct builtin_row speed_of_light[] = {
-	{ "GPUBusy", .gloss = "the GPU had work" },
-	{ "OccupancyPercent", .gloss = "wave slots in use" },
-	{ "VALUBusy", .gloss = "vector units at work" },
+	{ "GPUBusy", .gloss = "the GPU had work", .featured = true },
+	{ "OccupancyPercent", .gloss = "wave slots in use", .featured = true },
+	{ "VALUBusy", .gloss = "vector units at work", .featured = true },
 	{ "MfmaUtil", .gloss = "matrix cores at work" },
 	{ "SALUBusy", .gloss = "scalar units at work" },
 	{ "VALUUtilization", .gloss = "active lanes of a wave" },
@@ -43,7 +45,7 @@ static const struct builtin_row speed_of_light[] = {
 static const struct builtin_row command_processor[] = {
 	{ "CPF_Util", .gloss = "packet fetcher busy" },
 	{ "CPF_Stall", .gloss = "of that, stalled" },
-	{ "CPC_Util", .gloss = "packet processor busy" },
+	{ "CPC_Util", .gloss = "packet processor busy", .featured = true },
 	{ "CPC_Stall_Rate", .gloss = "of that, stalled" },
 	{ "CPC_Packet_Decoding_Util", .gloss = "of that, decoding" },
 	{ "CPC_SPI_Intf_Util", .gloss = "of that, launching work" },
@@ -51,20 +53,22 @@ static const struct builtin_row command_processor[] = {
 	{}
 };
 
-static const struct builtin_row l2[] = { { "L2CacheHit", .gloss = "lookups that hit" },
-					 { "L2_Requests", .gloss = "lookups" },
-					 { "L2_Bandwidth", .gloss = "lookups, in whole lines" },
-					 { "L2_Util", .gloss = "channels at work" },
-					 { "L2CacheTagRamStallRate", .gloss = "of that, stalled" },
-					 { "EaRdLatency", .gloss = "wait for a memory read" },
-					 { "EaWrLatency", .gloss = "wait for a memory write" },
-					 {} };
+static const struct builtin_row l2[] = {
+	{ "L2CacheHit", .gloss = "lookups that hit", .featured = true },
+	{ "L2_Requests", .gloss = "lookups" },
+	{ "L2_Bandwidth", .gloss = "lookups, in whole lines", .featured = true },
+	{ "L2_Util", .gloss = "channels at work" },
+	{ "L2CacheTagRamStallRate", .gloss = "of that, stalled" },
+	{ "EaRdLatency", .gloss = "wait for a memory read" },
+	{ "EaWrLatency", .gloss = "wait for a memory write" },
+	{}
+};
 
 static const struct builtin_row memory[] = {
 	{ "HBM_Read_Bytes", .gloss = "read by L2" },
 	{ "HBM_Write_Bytes", .gloss = "written by L2" },
-	{ "HBM_Read_Bandwidth", .gloss = "over the whole time" },
-	{ "HBM_Write_Bandwidth", .gloss = "over the whole time" },
+	{ "HBM_Read_Bandwidth", .gloss = "over the whole time", .featured = true },
+	{ "HBM_Write_Bandwidth", .gloss = "over the whole time", .featured = true },
 	{ "HBM_Bandwidth", .gloss = "reads and writes" },
 	{}
 };
@@ -164,6 +168,7 @@ GPtrArray *builtin_rows(const struct scope *scope, const struct panel_table *tab
 		row = from->peak ? add_share(rows, scope, from) : add_metric(rows, match.entry);
 		if (row) {
 			row->gloss = from->gloss;
+			row->featured = from->featured;
 			g_hash_table_add(shown, row->name);
 		}
 	}

@@ -94,5 +94,6 @@ size_t calc_eval(const struct calc *calc, const struct calc_operand *operands, s
 /* Applies @reduce to the rows that have a value. */
 double calc_reduce(const struct calc_value *value, size_t nr_rows, calc_reducer *reduce);
 calc_reducer calc_mean, calc_min, calc_q1, calc_median, calc_q3, calc_max, calc_sum, calc_deviation;
+double calc_quantile(double *values, size_t count, double share);
 
 #endif /* INPUTS_CALC_H */

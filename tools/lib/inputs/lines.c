@@ -68,8 +68,11 @@ bool lines_next(struct lines *lines, GError **error)
 		lines->number--;
 		return false;
 	}
-	if (c == '\r' && (c = getc_unlocked(lines->file)) != '\n')
-		ungetc(c, lines->file);
+	if (c == '\r') {
+		c = getc_unlocked(lines->file);
+		if (c != '\n')
+			ungetc(c, lines->file);
+	}
 	if (g_str_has_prefix(text->str, "\xef\xbb\xbf"))
 		g_string_erase(text, 0, 3);
 	return true;

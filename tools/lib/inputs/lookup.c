@@ -95,7 +95,8 @@ GHashTable *lookup_tally(const struct scope *scope, const GPtrArray *names)
 }
 
 /* Ties go the same way for every name, so that a formula stays within one group. */
-static bool is_better(GHashTable *tally, const struct column *column, const struct column *best)
+static bool is_better(GHashTable *tally, const char *name, const struct column *column,
+		      const struct column *best)
 {
 	if (!column->nr_values != !best->nr_values)
 		return column->nr_values;
@@ -103,7 +104,10 @@ static bool is_better(GHashTable *tally, const struct column *column, const stru
 		return votes(tally, column) > votes(tally, best);
 	if (column->coverage != best->coverage && (column->coverage == 1 || best->coverage == 1))
 		return column->coverage == 1;
-	return column->group < best->group;
+	if (column->group != best->group)
+		return column->group < best->group;
+	/* A dump may have X and X_sum from different runs of the application. */
+	return !g_ascii_strcasecmp(column->name, name) && g_ascii_strcasecmp(best->name, name);
 }
 
 const struct column *lookup_column(const struct scope *scope, const char *name, GHashTable *tally)
@@ -113,7 +117,7 @@ const struct column *lookup_column(const struct scope *scope, const char *name, 
 	const char *file = file_of(scope);
 
 	while ((column = frame_find(scope->frame, wanted, file, column)))
-		if (!best || is_better(tally, column, best))
+		if (!best || is_better(tally, wanted, column, best))
 			best = column;
 	return best;
 }

@@ -36,6 +36,7 @@ struct panel_column {
  * @unit: of its values
  * @description: what it means
  * @gloss: the same in a few words, to stand beside the value
+ * @featured: it is among the first to get one of the page's large time lines
  * @level: the level event that SQ_ACCUM_PREV_HIRES integrates
  * @reason: why it can have no value
  * @cells: for each column a formula or a text; NULL for an empty cell
@@ -45,6 +46,7 @@ struct panel_row {
 	char *unit;
 	char *description;
 	const char *gloss;
+	bool featured;
 	char *level;
 	char *reason;
 	GPtrArray *cells;

@@ -236,6 +236,21 @@ static void add_cells(struct sheet_row *row, const struct scope *scope, const st
 	outcome_clear(&outcome);
 }
 
+/* How far along its time line @row ends. Intervals differ in length; dispatches are set evenly. */
+static double end_of(const struct scope *scope, size_t row)
+{
+	const struct column *starts = frame_find(scope->frame, FRAME_START, NULL, NULL);
+	const struct column *ends = frame_find(scope->frame, FRAME_END, NULL, NULL);
+	size_t nr_rows = scope->frame->nr_rows;
+	double origin, length;
+
+	if (scope->is_dump)
+		return (row + 1.0) / nr_rows;
+	origin = column_get(starts, 0);
+	length = column_get(ends, nr_rows - 1) - origin;
+	return CLAMP((column_get(ends, row) - origin) / MAX(length, 1), 0, 1);
+}
+
 static GArray *find_points(const struct scope *whole, const struct calc *calc)
 {
 	struct scope scope = *whole;
@@ -253,10 +268,10 @@ static GArray *find_points(const struct scope *whole, const struct calc *calc)
 	for (size_t i = 0; i < count; i++) {
 		size_t first = i * nr_rows / count, end = (i + 1) * nr_rows / count;
 		struct calc_value part = { .rows = outcome.value.rows + first };
-		double point = calc_reduce(&part, end - first, calc_mean);
+		double mean = calc_reduce(&part, end - first, calc_mean);
+		struct sheet_point point = { isfinite(mean) ? mean : NAN, end_of(&scope, end - 1) };
 
-		points = points ?: g_array_new(false, false, sizeof(double));
-		point = isfinite(point) ? point : NAN;
+		points = points ?: g_array_new(false, false, sizeof(point));
 		g_array_append_val(points, point);
 	}
 	outcome_clear(&outcome);
@@ -300,6 +315,7 @@ static struct sheet_row *begin_row(struct sheet *sheet, const struct scope *scop
 	row->unit = put_norm(scope, unit);
 	row->description = g_strdup(description);
 	row->gloss = from->gloss;
+	row->featured = from->featured;
 	return row;
 }
 

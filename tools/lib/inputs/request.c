@@ -182,7 +182,7 @@ static bool parse_json(struct request *request, const char *path, const char *te
 	g_autofree char *yaml = g_strdelimit(g_strdup(text), "\t", ' ');
 
 	for (char *line = yaml; *line; line = strchrnul(line, '\n')) {
-		line += strspn(line, " \n");
+		line += strspn(line, "\n ");
 		if (line[0] == '/' && line[1] == '/')
 			*line = '#';
 	}

@@ -35,8 +35,8 @@ static json_t *pack_layout(const struct formula_layout *layout)
 	for (unsigned int i = 0; i < amdgpu_perf_shape_size(shape); i++)
 		if (!layout->live[i])
 			json_array_append_new(off, json_integer(i));
-	return json_pack("{si si si si so}", "xccs", shape->xccs, "ses", shape->ses, "sas",
-			 shape->sas, "instances", shape->instances, "fused_off", off);
+	return json_pack("{sisisisiso}", "xccs", shape->xccs, "ses", shape->ses, "sas", shape->sas,
+			 "instances", shape->instances, "fused_off", off);
 }
 
 static json_t *pack_gpu(const struct run_gpu *gpu)

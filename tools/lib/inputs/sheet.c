@@ -185,7 +185,7 @@ static double coverage_of(const struct sheet_row *row)
 }
 
 /* Never 100% for a value that was scaled, nor 0% for one that was measured. */
-static char *format_coverage(double coverage)
+char *sheet_format_coverage(double coverage)
 {
 	if (coverage >= 1)
 		return g_strdup("");
@@ -240,7 +240,7 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 		if (has_unit)
 			g_ptr_array_add(line, g_strdup(row->unit));
 		if (is_scaled)
-			g_ptr_array_add(line, format_coverage(coverage_of(row)));
+			g_ptr_array_add(line, sheet_format_coverage(coverage_of(row)));
 		if (has_gloss)
 			g_ptr_array_add(line, g_strdup(row->gloss ?: ""));
 		end_line(grid, line);

@@ -16,6 +16,12 @@ struct sheet_cell {
 	char *reason;
 };
 
+/* A @value, or NaN for a gap, up to an @end that is 1 for the last interval or dispatch. */
+struct sheet_point {
+	double value;
+	double end;
+};
+
 /**
  * struct sheet_row - a row
  * @label: as its file has it
@@ -23,8 +29,9 @@ struct sheet_cell {
  * @unit: perhaps empty
  * @description: or NULL
  * @gloss: as in struct panel_row
+ * @featured: likewise
  * @cells: a struct sheet_cell for each column
- * @points: its first formula over time, with NaN for a gap; or NULL
+ * @points: its first formula over time, as struct sheet_point; or NULL
  */
 struct sheet_row {
 	char *label;
@@ -32,6 +39,7 @@ struct sheet_row {
 	char *unit;
 	char *description;
 	const char *gloss;
+	bool featured;
 	GArray *cells;
 	GArray *points;
 };
@@ -82,6 +90,8 @@ void listing_fill(struct sheet *sheet, const char *file, bool is_dump);
 
 /* A number to about four digits, or all those of its whole part. */
 char *sheet_format_number(double number);
+/* Empty for all of the time. */
+char *sheet_format_coverage(double coverage);
 /* Such as "GPU 0 (gfx90a), 3 dispatches". */
 char *sheet_describe_gpu(const struct run *run, const struct run_gpu *gpu);
 

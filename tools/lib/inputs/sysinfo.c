@@ -20,16 +20,11 @@ static const struct design {
 	unsigned int lds_banks_per_cu;
 	unsigned int num_hbm_channels;
 } designs[] = {
-	{ .chip = "gfx803", 40, 4, 64, 32, 0 },
-	{ .chip = "gfx900", 40, 4, 64, 32, 16 },
-	{ .chip = "gfx906", 40, 4, 64, 32, 32 },
-	{ .chip = "gfx908", 40, 4, 64, 32, 32 },
-	{ .chip = "gfx90a", 32, 4, 64, 32, 32 },
-	{ .chip = "gfx942", 32, 4, 64, 32, 128 },
-	{ .chip = "gfx950", 32, 4, 64, 64, 128 },
-	{ .chip = "gfx1030", 32, 2, 32, 32, 0 },
-	{ .chip = "gfx1100", 32, 2, 32, 32, 0 },
-	{ .chip = "gfx1201", 32, 2, 32, 32, 0 },
+	{ .chip = "gfx803", 40, 4, 64, 32, 0 },	  { .chip = "gfx900", 40, 4, 64, 32, 16 },
+	{ .chip = "gfx906", 40, 4, 64, 32, 32 },  { .chip = "gfx908", 40, 4, 64, 32, 32 },
+	{ .chip = "gfx90a", 32, 4, 64, 32, 32 },  { .chip = "gfx942", 32, 4, 64, 32, 128 },
+	{ .chip = "gfx950", 32, 4, 64, 64, 128 }, { .chip = "gfx1030", 32, 2, 32, 32, 0 },
+	{ .chip = "gfx1100", 32, 2, 32, 32, 0 },  { .chip = "gfx1201", 32, 2, 32, 32, 0 },
 };
 
 static void set_number(struct run_gpu *gpu, const char *name, unsigned int number)

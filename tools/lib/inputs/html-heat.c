@@ -1,0 +1,190 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The page's heat map: how far each L2 channel is from the mean of all. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "html.h"
+
+#define MAX_CHANNELS 256
+#define MAX_ROWS     64
+/* With more channels, only every eighth is labelled. */
+#define MAX_LABELS   32
+
+struct heat_row {
+	char *name;
+	double coverage;
+	double values[MAX_CHANNELS];
+};
+
+static struct heat_row *find_row(GPtrArray *rows, const char *name)
+{
+	for (unsigned int i = 0; i < rows->len; i++)
+		if (!g_ascii_strcasecmp(((struct heat_row *)rows->pdata[i])->name, name))
+			return rows->pdata[i];
+	return NULL;
+}
+
+static struct heat_row *insert_row(GPtrArray *rows, unsigned int place, const char *name)
+{
+	struct heat_row *row = g_new(struct heat_row, 1);
+
+	row->name = g_strdup(name);
+	row->coverage = 1;
+	for (size_t i = 0; i < MAX_CHANNELS; i++)
+		row->values[i] = NAN;
+	g_ptr_array_insert(rows, place, row);
+	return row;
+}
+
+static void free_row(void *data)
+{
+	g_free(((struct heat_row *)data)->name);
+	g_free(data);
+}
+
+static void add_hit_rate(GPtrArray *rows, const char *hit_name, const char *miss_name)
+{
+	const struct heat_row *hits = find_row(rows, hit_name), *misses = find_row(rows, miss_name);
+	struct heat_row *rate;
+
+	if (!hits || !misses)
+		return;
+	rate = insert_row(rows, 0, "Hit rate, %");
+	rate->coverage = MIN(hits->coverage, misses->coverage);
+	for (size_t i = 0; i < MAX_CHANNELS; i++)
+		rate->values[i] = 100 * hits->values[i] / (hits->values[i] + misses->values[i]);
+}
+
+/* The totals of every column of a single L2 channel. Returns the number of channels. */
+static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
+{
+	unsigned int nr_channels = 0;
+
+	for (unsigned int i = 0; i < frame->columns->len; i++) {
+		const struct column *column = frame->columns->pdata[i];
+		const char *index = strchr(column->name, '[');
+		unsigned long channel = index ? strtoul(index + 1, NULL, 10) : MAX_CHANNELS;
+		g_autofree char *name = NULL;
+		struct heat_row *row;
+
+		if (channel >= MAX_CHANNELS || column->nr_values < frame->nr_rows ||
+		    (g_ascii_strncasecmp(column->name, "TCC_", 4) &&
+		     g_ascii_strncasecmp(column->name, "GL2C_", 5)))
+			continue;
+		name = g_strndup(column->name, index - column->name);
+		row = find_row(rows, name);
+		if (!row && rows->len < MAX_ROWS)
+			row = insert_row(rows, rows->len, name);
+		if (!row || !isnan(row->values[channel]))
+			continue;
+		row->coverage = MIN(row->coverage, column->coverage);
+		row->values[channel] = 0;
+		for (size_t j = 0; j < frame->nr_rows; j++)
+			row->values[channel] += column_get(column, j);
+		nr_channels = MAX(nr_channels, channel + 1);
+	}
+	add_hit_rate(rows, "TCC_HIT", "TCC_MISS");
+	add_hit_rate(rows, "GL2C_HIT", "GL2C_MISS");
+	return nr_channels;
+}
+
+static double reduce(struct heat_row *row, calc_reducer *reducer)
+{
+	return calc_reduce(&(struct calc_value){ .rows = row->values }, MAX_CHANNELS, reducer);
+}
+
+/* From blue at 0, through clear at the mean, to red at twice the mean. */
+static void put_colour(FILE *out, double share_of_mean)
+{
+	double distance = fmin(fabs(share_of_mean - 1), 1);
+
+	fprintf(out, " style='--heat:#%s%02x'", share_of_mean < 1 ? "1565d8" : "e02810",
+		(unsigned int)(255 * pow(distance, 0.7)));
+}
+
+static void put_row(FILE *out, struct heat_row *row, unsigned int nr_channels, bool is_scaled)
+{
+	calc_reducer *const summaries[] = { calc_min, calc_mean, calc_max };
+	g_autofree char *coverage = sheet_format_coverage(row->coverage);
+	double mean = reduce(row, calc_mean);
+
+	html_put(out, "<tr><th scope='row'>%s</th>", row->name);
+	for (unsigned int i = 0; i < nr_channels; i++) {
+		g_autofree char *number = sheet_format_number(row->values[i]);
+
+		if (!isfinite(row->values[i])) {
+			html_put(out, "<td class='c none' title='Channel %u: no value'></td>", i);
+			continue;
+		}
+		html_put(out, "<td class='c' title='Channel %u: %s'", i, number);
+		put_colour(out, mean ? row->values[i] / mean : 1);
+		fputs("></td>", out);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(summaries); i++) {
+		g_autofree char *number = sheet_format_number(reduce(row, summaries[i]));
+
+		html_put(out, "<td class='n'>%s</td>", number);
+	}
+	if (is_scaled)
+		html_put(out, "<td class='n'>%s</td>", coverage);
+	fputs("</tr>\n", out);
+}
+
+static void put_head(FILE *out, unsigned int nr_channels, bool is_scaled)
+{
+	html_put(out, "<div class='scroll'><table class='heat' style='--cell:%upx;--gap:%dpx'>",
+		 CLAMP(640 / nr_channels, 4, 18), nr_channels <= MAX_LABELS);
+	fputs("<thead><tr><th>Channel</th>", out);
+	for (unsigned int i = 0; i < nr_channels; i++) {
+		if (nr_channels > MAX_LABELS && i % 8)
+			fputs("<th class='c'></th>", out);
+		else
+			fprintf(out, "<th class='c'><span>%u</span></th>", i);
+	}
+	fprintf(out,
+		"<th class='n'>Least</th><th class='n'>Mean</th><th class='n'>Most</th>%s</tr></thead><tbody>\n",
+		is_scaled ? "<th class='n'>Coverage</th>" : "");
+}
+
+static void put_legend(FILE *out, const GString *idle)
+{
+	fputs("<p class='dim'>Each channel's total, against the mean of its row:", out);
+	for (int percent = 0; percent <= 200; percent += 25) {
+		fputs(" <i class='key'", out);
+		put_colour(out, percent / 100.0);
+		fprintf(out, "></i>%d%%", percent);
+	}
+	fputs(" or more. <i class='key none'></i>No value.</p>\n", out);
+	if (idle->len)
+		html_put(out, "<p class='dim'>0 on every channel: %s.</p>\n", idle->str);
+}
+
+bool html_put_heat_map(FILE *out, const struct run_gpu *gpu)
+{
+	g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(free_row);
+	unsigned int nr_channels = gather_channels(gpu->counts, rows);
+	g_autoptr(GString) idle = g_string_new(NULL);
+	bool is_scaled = false;
+
+	if (!nr_channels)
+		return false;
+	for (unsigned int i = 0; i < rows->len; i++)
+		is_scaled |= ((struct heat_row *)rows->pdata[i])->coverage < 1;
+	fputs("<h3>L2 heat map</h3>\n", out);
+	put_head(out, nr_channels, is_scaled);
+	for (unsigned int i = 0; i < rows->len; i++) {
+		struct heat_row *row = rows->pdata[i];
+		double most = reduce(row, calc_max);
+
+		if (!isfinite(most))
+			continue;
+		if (most || !i || row->coverage < 1)
+			put_row(out, row, nr_channels, is_scaled);
+		else
+			g_string_append_printf(idle, "%s%s", idle->len ? ", " : "", row->name);
+	}
+	fputs("</tbody></table></div>\n", out);
+	put_legend(out, idle);
+	return true;
+}
