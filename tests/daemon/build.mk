@@ -3,7 +3,7 @@
 # Tests of the daemon and the gate library, and what their guest tests run.
 
 DAEMON_HOST_TESTS := tests/host/perfd.c tests/host/gate.c
-DAEMON_GUEST_LIBS := other-tool profiler-mock
+DAEMON_GUEST_LIBS := count-malloc other-tool profiler-mock
 
 $(call objects,$(DAEMON_HOST_TESTS) $(wildcard tests/daemon/*.c)): PART_CFLAGS += -fPIC \
 	$(GLIB_CFLAGS) -Itools/amdgpu-perfd -Itools/gate -Itools/amdgpu-perf

@@ -3,64 +3,59 @@
 #
 # What the guest tests of the daemon, the gate, doctor and selftest share.
 
-# shellcheck source=tests/lib/tap.sh
-. /tests/lib/tap.sh
+# shellcheck source=tests/lib/perf.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../lib/perf.sh"
 
 log=/var/log/amdgpu-perfd.log
-waves=amdgpu_sq_0/SQ_WAVES/
+export waves=amdgpu_sq_0/SQ_WAVES/ libraries=/usr/local/lib
+export gate=$libraries/libamdgpu-perf-gate.so
+export cure='start it with libamdgpu-perf-gate.so first in HSA_TOOLS_LIB'
 
-# address NUMBER: that GPU's PCI address.
+# address GPU
 address() {
-	cat "/sys/bus/event_source/devices/amdgpu_grbm_$1/caps/pci_address"
+	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"
 }
 
-# counts EVENTS COMMAND...: what perf prints for each, with the share that ran unless it is all.
-counts() {
-	perf stat -x, -o /tmp/counts -e "$1" -- "${@:2}" >/dev/null
-	awk -F, 'NF > 4 {
-		printf "%s%s%s", separator, $1, $1 ~ /^[0-9]/ && $5 < 100 ? "@" $5 : ""
-		separator = " "
-	}' /tmp/counts
-}
-
-# news: what the daemon has logged since the last call of forget_log.
 forget_log() {
 	log_size=$(stat -c %s $log)
 }
 
+# news: what the daemon has logged since forget_log.
 news() {
 	tail -c +$((log_size + 1)) $log
 }
 
-# eventually COMMAND...: waits up to a minute for it to succeed.
-eventually() {
-	local deadline=$((SECONDS + 60))
-
-	until "$@"; do
-		[ $SECONDS -lt $deadline ] || return
-		sleep 0.2
-	done
+# worker GPU: its pid, if it has one.
+worker() {
+	pgrep -x -P "$(rig-daemon pid)" "perfd-gpu$1"
 }
 
 no_workers() {
 	! pgrep '^perfd-gpu' >/dev/null
 }
 
-# start_client COMMAND...: starts a kfd-client that stays. "$again" then makes it run its waves.
+# start_client GPU open|closed WAVES: a kfd-client that stays. "run_client" runs its waves again.
 start_client() {
-	rm -f /tmp/client.{in,out}
-	mkfifo /tmp/client.{in,out}
-	"$@" stay <>/tmp/client.in 1<>/tmp/client.out &
+	mkfifo client.{in,out}
+	kfd-client "$(address "$1")" "$2" "$3" stay <>client.in 1<>client.out &
 	client=$!
-	read -rt 60 </tmp/client.out
+	read -rt 120 <client.out
 }
 
-again='echo >/tmp/client.in; read -r </tmp/client.out'
+run_client() {
+	echo >client.in
+	read -rt 120 <client.out
+}
+export -f run_client
 
 stop_client() {
 	kill "$client"
 	wait "$client"
+	rm client.{in,out}
 }
 
-export waves again
+as_user() {
+	setpriv --reuid=user --regid=user --init-groups "$@"
+}
+
 forget_log

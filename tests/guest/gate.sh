@@ -1,0 +1,96 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# A queue that is closed for counting never gives a silent zero, and the gate
+# library opens queues whatever else is in HSA_TOOLS_LIB.
+#
+# machines: mi200
+# machines-all: mi200-debugfs mi200-6.12 mi200-6.1
+
+# shellcheck source=tests/daemon/lib.sh
+. "$(dirname "$0")/../daemon/lib.sh"
+
+gpu0=$(address 0)
+load=(gpu-load TCC:17=10 SQ:4=5 GRBM:0=77)
+events=amdgpu_tcc_0/TCC_HIT/,$waves,amdgpu_grbm_0/GRBM_COUNT/
+
+is "without the library, only GRBM counts" \
+	"$(unset HSA_TOOLS_LIB && counts -e "$events" "${load[@]}")" "<not counted> <not counted> 77"
+like "the log names the process and the cure" "$(news)" "process [0-9]+ \(gpu-load\) had .*$cure"
+
+forget_log
+is "with it, all do" "$(counts -e "$events" "${load[@]}")" "320 40 77"
+is "and nothing is logged" "$(news)" ""
+
+is "half a second of closed work is not counted" \
+	"$(counts -e "$waves" env -u HSA_TOOLS_LIB gpu-load --seconds 0.5 SQ:4=5)" "<not counted>"
+is "nor is the sum of all GPUs, though one is idle" \
+	"$(counts -e amdgpu_sq/SQ_WAVES/ kfd-client "$gpu0" closed 9)" "<not counted>"
+
+# The daemon cannot look while these live.
+unseen() {
+	counts -e "$waves" sh -c "kill -STOP $(rig-daemon pid); $1; kill -CONT $(rig-daemon pid)"
+}
+forget_log
+like "a closed queue that the daemon never saw gives no zero" \
+	"$(unseen "kfd-client $gpu0 closed 9")" '^<not counted>$'
+like "and is reported" "$(news)" "process [0-9]+ .* may have had .*$cure"
+
+forget_log
+is "a GPU without work counts zero" "$(counts -e "$waves" true) $(coverage)" "0 100.00"
+is "a brief open queue is exact" \
+	"$(counts -e "$waves" kfd-client "$gpu0" open 9) $(coverage)" "9 100.00"
+is "and neither is reported" "$(news)" ""
+
+start_client 0 closed 1000
+is "a closed queue from before the run is found" \
+	"$(counts -e "$waves" bash -c run_client)" "<not counted>"
+forget_log
+is "beside it, an open one is exact" \
+	"$(counts -e "$waves" bash -c "run_client; kfd-client $gpu0 open 9") $(coverage)" "9 100.00"
+like "and the log names the closed one" "$(news)" "process $client \(kfd-client\) had .*$cure"
+like "as does stat" "$(amdgpu-perf stat -e SQ_WAVES -- kfd-client "$gpu0" open 9 2>&1)" \
+	"process $client \(kfd-client\) had .*$cure"
+is "it does not touch an open queue of another GPU" \
+	"$(counts -e amdgpu_sq_1/SQ_WAVES/ kfd-client "$(address 1)" open 9) $(coverage)" "9 100.00"
+stop_client
+
+start_client 0 open 11
+rig-daemon restart
+is "an open queue from before the daemon is exact" \
+	"$(counts -e "$waves" bash -c run_client) $(coverage)" "11 100.00"
+stop_client
+
+start_perf turns -e "$waves"
+start_client 0 closed 1000
+cat "$PMUS"/amdgpu_sq_0/sync{,} >/dev/null
+stop_client
+cat "$PMUS/amdgpu_sq_0/sync" >/dev/null
+kfd-client "$gpu0" open 9
+stop_perf turns
+like "a closed queue and then an open one: marked as scaled" "$(column 5 turns.csv)" '^[0-9]?[0-9]\.'
+
+# beside LIST: the count with that HSA_TOOLS_LIB. What the tools print is in tools.log.
+beside() {
+	forget_log
+	result=$(counts -e "$waves" env HSA_TOOLS_LIB="$1" gpu-load SQ:4=5 2>tools.log)
+}
+other=$libraries/other-tool.so
+
+beside "$gate $other"
+is "before another tool, the library opens queues" "$result$(news)" 40
+like "and that tool keeps its hooks" "$(<tools.log)" 'notifier taken.*other tool: a queue'
+
+beside "$other $gate"
+is "after another tool, it opens the application's queues" "$result" 40
+like "that tool keeps its hooks" "$(<tools.log)" 'notifier taken.*other tool: a queue'
+like "and the runtime's own queues are reported" "$(news)" "\(gpu-load\) had .*$cure"
+
+beside "/no/such/tool.so $gate $gate"
+is "a missing tool and a second mention do no harm" "$result$(news)" 40
+
+rig-daemon stop
+ok "an application needs no daemon" gpu-load SQ:4=5
+rig-daemon start
+
+finish
