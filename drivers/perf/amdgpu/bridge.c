@@ -14,6 +14,9 @@
 
 #define REPLY_FLAGS AMDGPU_PERF_REPLY_ALONE
 
+/* For a daemon that left the last request lying, as a stopped one does. */
+#define STALLED_TIMEOUT (HZ / 4)
+
 enum bridge_state {
 	BRIDGE_IDLE,
 	BRIDGE_OFFERED,
@@ -71,16 +74,18 @@ static int bridge_run(struct amdgpu_perf_transport *transport, struct amdgpu_per
 		      u32 flags, unsigned long timeout, struct amdgpu_perf_reply *reply)
 {
 	struct bridge *bridge = container_of(transport, struct bridge, transport);
+	bool stalled = READ_ONCE(bridge->state) == BRIDGE_OFFERED;
+	unsigned long patience = stalled ? STALLED_TIMEOUT : AMDGPU_PERF_TIMEOUT;
 	int err = offer(bridge, batch, flags, reply);
 
 	if (err)
 		return err;
 
 	/* Only a daemon that has taken the request up is given the longer time. */
-	wait_event_idle_timeout(bridge->worker_wait, is_settled(bridge), AMDGPU_PERF_TIMEOUT);
-	if (READ_ONCE(bridge->state) == BRIDGE_TAKEN && timeout > AMDGPU_PERF_TIMEOUT)
+	wait_event_idle_timeout(bridge->worker_wait, is_settled(bridge), patience);
+	if (READ_ONCE(bridge->state) == BRIDGE_TAKEN && timeout > patience)
 		wait_event_idle_timeout(bridge->worker_wait, is_settled(bridge),
-					timeout - AMDGPU_PERF_TIMEOUT);
+					timeout - patience);
 
 	mutex_lock(&bridge->mutex);
 	if (bridge->reply)

@@ -4,6 +4,7 @@
 #define AMDGPU_PERF_COMPAT_H
 
 #include <linux/mutex.h>
+#include <linux/perf_event.h>
 #include <linux/task_work.h>
 
 /*
@@ -39,6 +40,31 @@ static inline struct task_struct *amdgpu_perf_mutex_owner(struct mutex *mutex)
 #endif
 
 	return (struct task_struct *)(owner & ~7UL);
+}
+
+/*
+ * perf_allow_cpu(). Older kernels export neither that nor perf_event_paranoid,
+ * so the core is asked for a dummy event on @cpu. That cannot be done while its
+ * context is @locked, and the core's own check then has to do.
+ */
+static inline int amdgpu_perf_allow_cpu(int cpu, bool locked)
+{
+#ifdef AMDGPU_PERF_HAVE_ALLOW_CPU
+	return perf_allow_cpu();
+#else
+	struct perf_event_attr attr = {
+		.type = PERF_TYPE_SOFTWARE,
+		.size = sizeof(attr),
+		.config = PERF_COUNT_SW_DUMMY,
+		.disabled = 1,
+	};
+	struct perf_event *dummy;
+
+	if (locked || perfmon_capable())
+		return 0;
+	dummy = perf_event_create_kernel_counter(&attr, cpu, NULL, NULL, NULL);
+	return IS_ERR(dummy) ? PTR_ERR(dummy) : perf_event_release_kernel(dummy);
+#endif
 }
 
 #endif /* AMDGPU_PERF_COMPAT_H */

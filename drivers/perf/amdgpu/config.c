@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Checking what an event asks for, alone and with its group. */
 #include <linux/bitmap.h>
+#include <linux/cred.h>
 #include <linux/slab.h>
 
 #include "driver.h"
-
-/* Bounds the time that the worker spends on a pass, and with interrupts off. */
-#define MAX_EVENTS_PER_GPU 8192
 
 #define CONFIG_REDUCTIONS \
 	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN | AMDGPU_PERF_CONFIG_POPULATION)
@@ -114,6 +112,7 @@ struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf)
 
 	event->perf = perf;
 	event->pmu = pmu;
+	event->user = current_euid();
 	INIT_LIST_HEAD(&event->node);
 	INIT_LIST_HEAD(&event->touched);
 	event->nr_sources = select_instances(pmu, &perf->attr, event->sources);
@@ -162,6 +161,16 @@ static int join_group(struct amdgpu_perf_event *event, struct amdgpu_perf_event 
 	return 0;
 }
 
+/* The totals are also read without gpu->mutex. */
+static void tally(const struct amdgpu_perf_event *event, int change)
+{
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+
+	if (event->flags & AMDGPU_PERF_GATED)
+		WRITE_ONCE(gpu->nr_gated, gpu->nr_gated + change);
+	WRITE_ONCE(gpu->nr_events, gpu->nr_events + change);
+}
+
 /* Gives the event its place in the queue for the PMU's slots. */
 int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 {
@@ -171,7 +180,7 @@ int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 
 	mutex_lock(&gpu->mutex);
 	event->gated = event->flags & AMDGPU_PERF_GATED;
-	if (gpu->nr_events == MAX_EVENTS_PER_GPU) {
+	if (!amdgpu_perf_has_room(gpu)) {
 		err = -ENOSPC;
 	} else if (perf->group_leader != perf) {
 		err = join_group(event, perf->group_leader->pmu_private);
@@ -182,10 +191,8 @@ int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 		event->pinned = perf->attr.pinned;
 		list_add_tail(&event->node, &event->pmu->events);
 	}
-	if (!err) {
-		gpu->nr_events++;
-		gpu->nr_gated += !!(event->flags & AMDGPU_PERF_GATED);
-	}
+	if (!err)
+		tally(event, 1);
 	mutex_unlock(&gpu->mutex);
 	return err;
 }
@@ -196,7 +203,6 @@ void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event)
 
 	mutex_lock(&gpu->mutex);
 	list_del_init(&event->node);
-	gpu->nr_events--;
-	gpu->nr_gated -= !!(event->flags & AMDGPU_PERF_GATED);
+	tally(event, -1);
 	mutex_unlock(&gpu->mutex);
 }

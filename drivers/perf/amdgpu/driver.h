@@ -24,6 +24,9 @@
 #define AMDGPU_PERF_TIMEOUT	  (5 * HZ)
 #define AMDGPU_PERF_SETUP_TIMEOUT (20 * HZ)
 
+/* The longest time between two samples of a running event. */
+#define AMDGPU_PERF_SAMPLE_PERIOD_NS NSEC_PER_SEC
+
 struct amdgpu_perf_barrier;
 
 /* The way to a GPU's registers. */
@@ -73,6 +76,7 @@ struct amdgpu_perf_event {
 	/* The catalog's flags. */
 	u16 flags;
 	struct amdgpu_perf_barrier *barrier;
+	kuid_t user;
 
 	/* Under gpu->mutex. */
 	struct list_head node;
@@ -107,6 +111,8 @@ struct amdgpu_perf_gpu {
 	struct amdgpu_perf_topology topology;
 	struct amdgpu_perf_pmu pmus[AMDGPU_PERF_MAX_BLOCKS];
 	bool registered;
+	/* The process whose opening of an event last timed out. */
+	pid_t timed_out_tgid;
 
 	/* Held for reading while the transport runs a batch. */
 	struct rw_semaphore transport_lock;
@@ -131,6 +137,8 @@ struct amdgpu_perf_gpu {
 	u32 session;
 	/* When the worker is to make its next pass. */
 	u64 wake_ns;
+	/* No caller gets a pass before this. */
+	u64 free_ns;
 	/* When the last sample of all events began, and the batch now running, if any. */
 	u64 sampled_ns;
 	u64 submitted_ns;
@@ -168,6 +176,12 @@ static inline bool amdgpu_perf_has(const struct amdgpu_perf_event *event, u64 co
 {
 	return event->perf->attr.config & config_flag;
 }
+
+/* access.c */
+int amdgpu_perf_check_permission(struct perf_event *perf);
+bool amdgpu_perf_has_room(struct amdgpu_perf_gpu *gpu);
+bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu);
+int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event);
 
 /* barrier.c */
 struct amdgpu_perf_barrier *amdgpu_perf_barrier_create(struct amdgpu_perf_gpu *gpu, bool leader);

@@ -120,6 +120,24 @@ static int pmu_init(struct amdgpu_perf_gpu *gpu, unsigned int index)
 	return 0;
 }
 
+/* Whether the largest batch fits: every slot of every instance is read, and then programmed. */
+static bool batches_fit(struct amdgpu_perf_gpu *gpu)
+{
+	struct amdgpu_perf_pmu *pmu;
+	unsigned int flat;
+
+	amdgpu_perf_for_each_pmu(pmu, gpu) {
+		struct amdgpu_perf_counters *counters = pmu->counters;
+
+		counters->next.used = counters->block->nr_slots;
+		for_each_set_bit(flat, pmu->live, amdgpu_perf_shape_size(&counters->shape))
+			counters->instances[flat].wanted = BIT(counters->block->nr_slots) - 1;
+	}
+	amdgpu_perf_batch_sample(gpu->batch, true, true);
+	amdgpu_perf_batch_start(gpu->batch);
+	return !gpu->batch->overflow;
+}
+
 static int gpu_init(struct amdgpu_perf_gpu *gpu)
 {
 	int err = 0;
@@ -137,7 +155,7 @@ static int gpu_init(struct amdgpu_perf_gpu *gpu)
 	for (unsigned int i = 0; !err && i < gpu->chip->nr_blocks; i++)
 		err = pmu_init(gpu, i);
 	if (!err)
-		err = amdgpu_perf_worker_start(gpu);
+		err = batches_fit(gpu) ? amdgpu_perf_worker_start(gpu) : -E2BIG;
 	for (unsigned int i = 0; !err && i < gpu->chip->nr_blocks; i++)
 		err = amdgpu_perf_pmu_register(&gpu->pmus[i]);
 	return err;

@@ -7,8 +7,6 @@
 
 #include "driver.h"
 
-#define SAMPLE_PERIOD_NS NSEC_PER_SEC
-
 static bool verify = true;
 module_param(verify, bool, 0644);
 MODULE_PARM_DESC(verify, "Read back control registers to notice resets and other profilers");
@@ -52,7 +50,8 @@ static u64 sample_due(struct amdgpu_perf_gpu *gpu)
 	for_each_event(event, pmu, gpu) {
 		if (!event->account.live)
 			continue;
-		due = min(due, gpu->sampled_ns + min_t(u64, SAMPLE_PERIOD_NS, fill_ns(event) / 3));
+		due = min(due, gpu->sampled_ns + min_t(u64, AMDGPU_PERF_SAMPLE_PERIOD_NS,
+						       fill_ns(event) / 3));
 		if (event->barrier)
 			due = min(due,
 				  max(rested, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,

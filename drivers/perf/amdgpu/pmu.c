@@ -26,26 +26,17 @@ static void event_destroy(struct perf_event *perf)
 	amdgpu_perf_barrier_destroy(event->barrier);
 	if (!list_empty(&event->node)) {
 		amdgpu_perf_event_unlink(event);
-		/* The last close returns with the GPU as it was found. */
-		if (!READ_ONCE(gpu->nr_events))
+		/*
+		 * The last close returns with the GPU as it was found, except in
+		 * a task that was killed: no second signal could end its wait.
+		 */
+		if (!READ_ONCE(gpu->nr_events) && !(current->flags & PF_SIGNALED))
 			amdgpu_perf_wait(gpu, amdgpu_perf_request(gpu, false), false);
-		else if (!READ_ONCE(gpu->nr_gated))
+		else if (!READ_ONCE(gpu->nr_events) ||
+			 (event->flags & AMDGPU_PERF_GATED && !READ_ONCE(gpu->nr_gated)))
 			amdgpu_perf_request(gpu, false);
 	}
 	kfree(event);
-}
-
-/* An event that could not be counted is not opened. */
-static int reach_gpu(struct amdgpu_perf_event *event)
-{
-	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
-	u32 needed = AMDGPU_PERF_REQUEST_HOLD;
-
-	if (event->flags & AMDGPU_PERF_GATED)
-		needed |= AMDGPU_PERF_REQUEST_GATE;
-	if ((READ_ONCE(gpu->session) & needed) == needed && READ_ONCE(gpu->transport))
-		return 0;
-	return amdgpu_perf_wait(gpu, amdgpu_perf_request(gpu, true), true);
 }
 
 static int prepare_to_count(struct amdgpu_perf_event *event)
@@ -64,7 +55,7 @@ static int prepare_to_count(struct amdgpu_perf_event *event)
 			return PTR_ERR(barrier);
 		event->barrier = barrier;
 	}
-	return reach_gpu(event);
+	return amdgpu_perf_reach_gpu(event);
 }
 
 static int event_init(struct perf_event *perf)
@@ -84,8 +75,11 @@ static int event_init(struct perf_event *perf)
 	if (perf->cgrp)
 		return -EINVAL;
 #endif
+	err = amdgpu_perf_check_permission(perf);
+	if (err)
+		return err;
 	/* The core would refuse these too, but only after the GPU had been woken for nothing. */
-	if (event_has_any_exclude_flag(perf))
+	if (event_has_any_exclude_flag(perf) || leader->group_leader != leader)
 		return -EINVAL;
 	/* A group is read with its leader's times, which must therefore be those of all. */
 	if (leader != perf &&
@@ -218,6 +212,17 @@ static void pmu_disable(struct pmu *perf_pmu)
 {
 }
 
+/* A sampling sibling reads its group from wherever it fires, a tracepoint under gpu->lock too. */
+static bool is_read_by_sampler(struct perf_event *perf)
+{
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, perf->group_leader)
+		if (is_sampling_event(sibling))
+			return true;
+	return false;
+}
+
 static void event_read(struct perf_event *perf)
 {
 	struct amdgpu_perf_event *event = perf->pmu_private;
@@ -233,7 +238,11 @@ static void event_read(struct perf_event *perf)
 	if (in_nmi())
 		return;
 
-	raw_spin_lock(&gpu->lock);
+	if (!raw_spin_trylock(&gpu->lock)) {
+		if (is_read_by_sampler(perf))
+			return;
+		raw_spin_lock(&gpu->lock);
+	}
 	now = ktime_get_mono_fast_ns();
 	amdgpu_perf_event_report(event, now);
 	if (event->barrier && amdgpu_perf_pace_read(&event->pace, now))

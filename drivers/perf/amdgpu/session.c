@@ -100,8 +100,14 @@ static int run(struct amdgpu_perf_gpu *gpu, u32 flags, struct amdgpu_perf_outcom
  * left as that someone left them, so where the sample that found this out has
  * restarted stopped counters, they are stopped again.
  */
-static int yield_counters(struct amdgpu_perf_gpu *gpu, unsigned long stopped, bool restarted)
+static int yield_counters(struct amdgpu_perf_gpu *gpu, const struct amdgpu_perf_outcome *outcome)
 {
+	/*
+	 * Counters that only went backwards may still be ours, and then nobody
+	 * else will ever stop them. They are taken for ours unless it recurs.
+	 */
+	bool ours = !outcome->stopped && !outcome->foreign && !gpu->backoff_ns;
+	unsigned long stopped = outcome->stopped;
 	struct amdgpu_perf_reply reply;
 	unsigned int xcc;
 
@@ -111,12 +117,12 @@ static int yield_counters(struct amdgpu_perf_gpu *gpu, unsigned long stopped, bo
 
 	/* A start in the same batch has already replaced whatever they had programmed. */
 	amdgpu_perf_batch_clear(gpu->batch);
-	if (restarted)
+	if (outcome->started_ns)
 		amdgpu_perf_batch_stop(gpu->batch, AMDGPU_PERF_BROADCAST);
 	else
 		for_each_set_bit(xcc, &stopped, gpu->topology.xccs)
 			amdgpu_perf_batch_stop(gpu->batch, xcc);
-	gpu->started = gpu->batch->nr_ops && transmit(gpu, AMDGPU_PERF_REQUEST_HOLD, &reply);
+	gpu->started = gpu->batch->nr_ops ? transmit(gpu, AMDGPU_PERF_REQUEST_HOLD, &reply) : ours;
 	return -EBUSY;
 }
 
@@ -138,7 +144,7 @@ int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
 	if (err)
 		return err;
 	if (outcome->stopped || outcome->foreign || outcome->worst == AMDGPU_PERF_READING_CLEARED)
-		return yield_counters(gpu, outcome->stopped, outcome->started_ns);
+		return yield_counters(gpu, outcome);
 
 	change->open_ns = growth(&gpu->census.open_ns, reply.census.open_ns);
 	change->closed_ns = growth(&gpu->census.closed_ns, reply.census.closed_ns);

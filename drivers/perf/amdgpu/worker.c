@@ -7,6 +7,11 @@
 
 #define MIN_REST_NS (2 * NSEC_PER_MSEC)
 
+/* Callers get passes back to back for this long, and from then on half the time. */
+#define BURST_NS    NSEC_PER_SEC
+/* A pass that takes longer has been waiting for a fault, and not keeping the GPU busy. */
+#define MAX_COST_NS (250 * NSEC_PER_MSEC)
+
 /* Longer than a pass that is under way and the next, each with every batch timing out. */
 #define WAIT_TIMEOUT (2 * (AMDGPU_PERF_SETUP_TIMEOUT + 2 * AMDGPU_PERF_TIMEOUT))
 
@@ -18,6 +23,7 @@ static void kick(struct irq_work *work)
 /* gpu->lock is held, and perhaps a runqueue's lock too: hence the irq_work. */
 void amdgpu_perf_wake_by(struct amdgpu_perf_gpu *gpu, u64 when)
 {
+	when = max(when, gpu->free_ns);
 	if (when >= gpu->wake_ns)
 		return;
 	gpu->wake_ns = when;
@@ -71,18 +77,30 @@ int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_fault
 /* Waits until all that was asked for has happened, and every running event has a new sample. */
 int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu)
 {
+	bool hurry = amdgpu_perf_may_hurry(gpu);
 	u64 ticket;
 
 	raw_spin_lock_irq(&gpu->lock);
 	ticket = ++gpu->drawn;
 	gpu->sample_wanted = true;
-	amdgpu_perf_wake_by(gpu, amdgpu_perf_rested_ns(gpu));
+	amdgpu_perf_wake_by(gpu, hurry ? amdgpu_perf_rested_ns(gpu) :
+					 gpu->ended_ns + AMDGPU_PERF_SAMPLE_PERIOD_NS);
 	raw_spin_unlock_irq(&gpu->lock);
 	return amdgpu_perf_wait(gpu, ticket, false);
 }
 
+/* A token bucket: a pass costs twice its time, and never puts the next off by more than its own. */
+static void charge(struct amdgpu_perf_gpu *gpu, u64 begun_ns)
+{
+	u64 now = ktime_get_ns(), cost = min_t(u64, now - begun_ns, MAX_COST_NS);
+	u64 full_ns = begun_ns - min_t(u64, begun_ns, BURST_NS);
+
+	gpu->free_ns = min(max(gpu->free_ns, full_ns) + 2 * cost, now + cost);
+}
+
 static void serve(struct amdgpu_perf_gpu *gpu)
 {
+	u64 begun_ns = ktime_get_ns();
 	bool sample, probe;
 	u64 ticket, due;
 
@@ -99,7 +117,8 @@ static void serve(struct amdgpu_perf_gpu *gpu)
 
 	raw_spin_lock_irq(&gpu->lock);
 	gpu->served = ticket;
-	gpu->wake_ns = min(gpu->wake_ns, due);
+	charge(gpu, begun_ns);
+	gpu->wake_ns = min(max(gpu->wake_ns, gpu->free_ns), due);
 	raw_spin_unlock_irq(&gpu->lock);
 	wake_up_all(&gpu->waiters);
 }

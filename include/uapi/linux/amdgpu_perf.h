@@ -9,30 +9,30 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-#define AMDGPU_PERF_MAX_XCCS		8
-#define AMDGPU_PERF_MAX_SES		8
-#define AMDGPU_PERF_MAX_SAS		2
-#define AMDGPU_PERF_MAX_INSTANCES	32
+#define AMDGPU_PERF_MAX_XCCS	  8
+#define AMDGPU_PERF_MAX_SES	  8
+#define AMDGPU_PERF_MAX_SAS	  2
+#define AMDGPU_PERF_MAX_INSTANCES 32
 
 /* perf_event_attr.config. Each PMU's format directory has the same names. */
-#define AMDGPU_PERF_CONFIG_EVENT	0xffffULL
+#define AMDGPU_PERF_CONFIG_EVENT      0xffffULL
 /* Integrate a level event. This takes two hardware counters. */
-#define AMDGPU_PERF_CONFIG_ACCUM	(1ULL << 16)
+#define AMDGPU_PERF_CONFIG_ACCUM      (1ULL << 16)
 /* Enabling and disabling return at once; the client reads the sync file. */
-#define AMDGPU_PERF_CONFIG_NOWAIT	(1ULL << 17)
+#define AMDGPU_PERF_CONFIG_NOWAIT     (1ULL << 17)
 /* Between two reads, add the largest or smallest instance, not their sum. */
-#define AMDGPU_PERF_CONFIG_MAX		(1ULL << 18)
-#define AMDGPU_PERF_CONFIG_MIN		(1ULL << 19)
+#define AMDGPU_PERF_CONFIG_MAX	      (1ULL << 18)
+#define AMDGPU_PERF_CONFIG_MIN	      (1ULL << 19)
 /* Use no counter: each read adds the number of selected live instances. */
-#define AMDGPU_PERF_CONFIG_POPULATION	(1ULL << 20)
+#define AMDGPU_PERF_CONFIG_POPULATION (1ULL << 20)
 
 /*
  * config1 has a bit for each instance of a bank; config2 has one for each
  * shader engine, shader array and XCC. An empty mask selects all.
  */
-#define AMDGPU_PERF_CONFIG2_SE_SHIFT	0
-#define AMDGPU_PERF_CONFIG2_SA_SHIFT	16
-#define AMDGPU_PERF_CONFIG2_XCC_SHIFT	32
+#define AMDGPU_PERF_CONFIG2_SE_SHIFT  0
+#define AMDGPU_PERF_CONFIG2_SA_SHIFT  16
+#define AMDGPU_PERF_CONFIG2_XCC_SHIFT 32
 
 /*
  * The bridge. The daemon opens it once for each GPU and binds the file with
@@ -40,8 +40,8 @@
  * it out, and write()s one whole reply. The file supports poll(). Closing it
  * says that the GPU is gone.
  */
-#define AMDGPU_PERF_BRIDGE_NAME		"amdgpu-perf"
-#define AMDGPU_PERF_BRIDGE_VERSION	1
+#define AMDGPU_PERF_BRIDGE_NAME	   "amdgpu-perf"
+#define AMDGPU_PERF_BRIDGE_VERSION 1
 
 /**
  * struct amdgpu_perf_topology - the units of one PCI device, in any partition mode
@@ -77,7 +77,9 @@ struct amdgpu_perf_topology {
  * @topology: its units
  *
  * Fails with ENODEV for a chip that the module has no tables for, EBUSY if
- * another file serves the GPU, and EPROTO for another @version.
+ * another file serves the GPU, EEXIST if it was announced with another chip or
+ * topology before, E2BIG if a sample of its units would not fit in a request,
+ * and EPROTO for another @version.
  */
 struct amdgpu_perf_announce {
 	__u32 version;
@@ -88,7 +90,7 @@ struct amdgpu_perf_announce {
 	struct amdgpu_perf_topology topology;
 };
 
-#define AMDGPU_PERF_IOC_ANNOUNCE	_IOWR(0xa9, 0x40, struct amdgpu_perf_announce)
+#define AMDGPU_PERF_IOC_ANNOUNCE _IOWR(0xa9, 0x40, struct amdgpu_perf_announce)
 
 enum amdgpu_perf_op_type {
 	AMDGPU_PERF_OP_WRITE,
@@ -102,7 +104,7 @@ enum amdgpu_perf_op_type {
 	AMDGPU_PERF_OP_DRAIN,
 };
 
-#define AMDGPU_PERF_BROADCAST		0xff
+#define AMDGPU_PERF_BROADCAST 0xff
 
 /**
  * struct amdgpu_perf_op - one register operation
@@ -129,15 +131,15 @@ struct amdgpu_perf_op {
 	__u32 value;
 };
 
-#define AMDGPU_PERF_MAX_OPS		8192
+#define AMDGPU_PERF_MAX_OPS 8192
 
 /*
  * Before it runs a request, the daemon makes the GPU ready to count: a queue,
  * a stable power state, no GFXOFF. It undoes that after a request without HOLD.
  */
-#define AMDGPU_PERF_REQUEST_HOLD	(1 << 0)
+#define AMDGPU_PERF_REQUEST_HOLD (1 << 0)
 /* A gated event is open: keep the census and, if in use, the ioctl gate. */
-#define AMDGPU_PERF_REQUEST_GATE	(1 << 1)
+#define AMDGPU_PERF_REQUEST_GATE (1 << 1)
 
 struct amdgpu_perf_request {
 	__u64 sequence;
@@ -162,7 +164,7 @@ struct amdgpu_perf_census {
 };
 
 /* No process but the daemon has this GPU open through KFD, so no profiler has. */
-#define AMDGPU_PERF_REPLY_ALONE		(1 << 0)
+#define AMDGPU_PERF_REPLY_ALONE (1 << 0)
 
 /**
  * struct amdgpu_perf_reply - the outcome of a request

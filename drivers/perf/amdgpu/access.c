@@ -1,0 +1,89 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* Who may open an event, how many, and how long an opening waits for a GPU in trouble. */
+#include <linux/capability.h>
+#include <linux/cred.h>
+
+#include "compat.h"
+#include "driver.h"
+
+/* Bounds the time that the worker spends on a pass, and with interrupts off. */
+#define MAX_EVENTS_PER_GPU  8192
+#define MAX_EVENTS_PER_USER (MAX_EVENTS_PER_GPU / 2)
+
+/* perf goes on to its next event when one fails, and would wait as long for each. */
+#define REFUSAL_NS NSEC_PER_SEC
+
+/* When an opening last timed out, on any GPU. */
+static atomic64_t timed_out_ns;
+
+/*
+ * The core makes this check only after event_init(), by when the GPU would have
+ * been woken and its clocks pinned. And perf, refused at first, tries again with
+ * exclude_kernel: that must not be told EINVAL in place of EACCES.
+ */
+int amdgpu_perf_check_permission(struct perf_event *perf)
+{
+	return amdgpu_perf_allow_cpu(READ_ONCE(amdgpu_perf_cpu), perf->group_leader != perf);
+}
+
+/* How many of the GPU's events the caller's user opened, up to @limit. gpu->mutex is held. */
+static unsigned int callers_events(struct amdgpu_perf_gpu *gpu, unsigned int limit)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+	unsigned int count = 0;
+
+	amdgpu_perf_for_each_pmu(pmu, gpu)
+		list_for_each_entry(event, &pmu->events, node)
+			if (uid_eq(event->user, current_euid()) && ++count == limit)
+				return count;
+	return count;
+}
+
+/* Whether the caller may have one more event. gpu->mutex is held. */
+bool amdgpu_perf_has_room(struct amdgpu_perf_gpu *gpu)
+{
+	if (gpu->nr_events < MAX_EVENTS_PER_USER)
+		return true;
+	return gpu->nr_events < MAX_EVENTS_PER_GPU &&
+	       (perfmon_capable() ||
+		callers_events(gpu, MAX_EVENTS_PER_USER) < MAX_EVENTS_PER_USER);
+}
+
+/* Anyone can read the sync file, but only those who count can bring a sample forward. */
+bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu)
+{
+	bool counts;
+
+	mutex_lock(&gpu->mutex);
+	counts = callers_events(gpu, 1);
+	mutex_unlock(&gpu->mutex);
+	return counts || perfmon_capable();
+}
+
+/* An event that could not be counted is not opened. */
+int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event)
+{
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+	u32 needed = AMDGPU_PERF_REQUEST_HOLD;
+	int err;
+
+	if (event->flags & AMDGPU_PERF_GATED)
+		needed |= AMDGPU_PERF_REQUEST_GATE;
+	if ((READ_ONCE(gpu->session) & needed) == needed && READ_ONCE(gpu->transport))
+		return 0;
+
+	/* perf holds the CPU's context mutex for a sibling, so that does not try a faulty GPU. */
+	if (event->perf->group_leader != event->perf)
+		return amdgpu_perf_wait(gpu, amdgpu_perf_request(gpu, false), false);
+
+	if (READ_ONCE(gpu->timed_out_tgid) == task_tgid_nr(current) &&
+	    ktime_get_ns() < atomic64_read(&timed_out_ns) + REFUSAL_NS)
+		return -ETIMEDOUT;
+
+	err = amdgpu_perf_wait(gpu, amdgpu_perf_request(gpu, true), true);
+	WRITE_ONCE(gpu->timed_out_tgid, err == -ETIMEDOUT ? task_tgid_nr(current) : 0);
+	if (err == -ETIMEDOUT)
+		atomic64_set(&timed_out_ns, ktime_get_ns());
+	return err;
+}
