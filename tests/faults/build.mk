@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# What the guest tests of faults, permissions and hostile input run.
+
+FAULTS_PROGRAMS := stress fuzz-events fuzz-bridge limits
+FAULTS_LOAD_SOURCES = tests/faults/load.c tests/emu/counters/program.c tests/emu/guest/target.c \
+	tests/emu/chips.c tests/emu/generations.c \
+	$(addprefix tests/emu/counters/,events.c layouts.c names.c)
+
+FAULTS_stress = $(FAULTS_LOAD_SOURCES)
+FAULTS_fuzz-events := tests/faults/random-events.c
+FAULTS_fuzz-bridge := tests/faults/random-events.c $(addprefix drivers/perf/amdgpu/,chips.c shape.c)
+
+$(call objects,$(wildcard tests/faults/*.c)): PART_CFLAGS += $(GLIB_CFLAGS)
+
+$(eval $(call program,$(BUILD)/tests/guest/bin/test-load,tests/faults/load-main.c \
+	$(FAULTS_LOAD_SOURCES)))
+$(foreach name,$(FAULTS_PROGRAMS),$(eval $(call program,$(BUILD)/tests/guest/bin/test-$(name), \
+	tests/faults/$(name).c tests/faults/events.c $(FAULTS_$(name)),$(GLIB_LIBS))))
+
+test-programs: $(addprefix $(BUILD)/tests/guest/bin/test-,load $(FAULTS_PROGRAMS))
