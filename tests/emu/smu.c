@@ -22,11 +22,14 @@ enum {
 #define DEBUG_MESSAGE_RESET	2
 #define RESPONSE_OK		1
 
-/* The firmware is running. Some chips have the flags one register higher. */
+/*
+ * The firmware is running; some chips have its flags one register higher. It is never
+ * busy, not even before the first message, which Linux 6.1 waits to see.
+ */
 bool smu_read(u32 reg, u32 *value)
 {
-	*value = 1;
-	return reg == FIRMWARE_FLAGS || reg == FIRMWARE_FLAGS + 1;
+	*value = RESPONSE_OK;
+	return reg == RESPONSE || reg == FIRMWARE_FLAGS || reg == FIRMWARE_FLAGS + 1;
 }
 
 /* From gfx11, amdgpu ungates the counters' clock on entering a profiling power level. */
@@ -76,7 +79,6 @@ void smu_reg_written(struct gpu *gpu, u32 reg)
 	if (reg == MESSAGE && value) {
 		value = answer(gpu, value, gpu->regs[ARGUMENT]);
 		gpu->regs[ARGUMENT] = value;
-		gpu->regs[RESPONSE] = RESPONSE_OK;
 	} else if (reg == DEBUG_MESSAGE && value == DEBUG_MESSAGE_RESET) {
 		gpu_reset(gpu);
 		gpu->regs[DEBUG_RESPONSE] = RESPONSE_OK;
