@@ -39,6 +39,14 @@ read -r sum busy < <(awk -F'|' '$2 > 0 && $2 !~ /</ { sum += $2; busy++ }
 is "-I 100: the intervals add up" "$sum" $((320 * n))
 ok "-I 100: the load is spread over them" test "$busy" -ge 5
 
+gpu-ctl --gpu 0 slow 100
+perf stat -I 20 -x'|' -o stat.csv -e $hit -- bash -c "feed 0 --seconds 2 TCC:17=2000000000"
+gpu-ctl --gpu 0 clear
+ok "-I faster than the GPU answers: no interval claims a zero" awk -F'|' '
+	$2 + 0 { counted = 1; wrong += zeros; zeros = 0 }
+	counted && $2 == "0" { zeros++ }
+	END { exit wrong || !counted }' stat.csv
+
 like "an instance that does not exist gives no number" \
 	"$(perf stat -e amdgpu_tca_0/TCA_BUSY,inst2/ true 2>&1)" 'not supported|Invalid'
 ok "the counter clock runs while counting" test "$found" != "$(

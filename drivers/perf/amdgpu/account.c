@@ -111,7 +111,8 @@ bool amdgpu_perf_account_report(struct amdgpu_perf_account *account, u64 now, u6
 		/* Beside an open queue, a closed one is a bystander: nothing to scale for. */
 		if (!account->period.mixed)
 			account->lost_ns += account->period.closed_ns;
-		if (trusted || account->period.sampled)
+		/* A period without a sample has no count, and must not look like a zero. */
+		if (account->period.sampled)
 			account->running_ns =
 				max(account->running_ns,
 				    excess(scheduled_ns, account->lost_ns + doubtful));

@@ -65,6 +65,17 @@ static void nothing_runs_before_its_first_sample(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, running(&account, 100), 100);
 }
 
+static void a_period_without_a_sample_is_left_to_the_next(struct kunit *test)
+{
+	struct amdgpu_perf_account account = opened_at(0);
+
+	amdgpu_perf_account_sample(&account, 90);
+	KUNIT_EXPECT_EQ(test, running(&account, 100), 100);
+	KUNIT_EXPECT_EQ(test, running(&account, 200), 100);
+	amdgpu_perf_account_sample(&account, 290);
+	KUNIT_EXPECT_EQ(test, running(&account, 300), 300);
+}
+
 static void gaps_come_off(struct kunit *test)
 {
 	struct amdgpu_perf_account account = opened_at(0);
@@ -156,6 +167,7 @@ static struct kunit_case account_cases[] = {
 	KUNIT_CASE(the_waits_at_both_ends_are_no_loss),
 	KUNIT_CASE(a_start_that_nobody_waited_for_is),
 	KUNIT_CASE(nothing_runs_before_its_first_sample),
+	KUNIT_CASE(a_period_without_a_sample_is_left_to_the_next),
 	KUNIT_CASE(gaps_come_off),
 	KUNIT_CASE(an_outage_stops_the_clock),
 	KUNIT_CASE(a_slow_sample_loses_nothing),
