@@ -7,8 +7,10 @@
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+runs=3000
+[ -z "${TEST_ALL:-}" ] || runs=30000
 for source in tests/fuzz/*.c; do
 	target=$(basename "$source" .c)
-	ok "$target" tests/fuzz/run "$target" "$scratch/$target" -seed=1 -runs=1000
+	ok "$target" tests/fuzz/run "$target" "$scratch/$target" -seed=1 -runs=$runs
 done
 finish
