@@ -108,6 +108,8 @@ for note in 'input.txt:1: .*NO_SUCH' 'input.txt:1: SQ_CYCLES is for GPU 9' 'inpu
 	'input.txt:3: .*kernel' 'gpu: line'; do
 	like "what an input cannot have is named: $note" "$notes" "$note"
 done
+printf 'pmc: SQ_WAVES NO_%d\n' {1..20000} >"$tmp/input.txt"
+refuses "but not without end" 'input.txt:1001: more than 1000 names' plan gfx90a -i "$tmp/input.txt"
 printf '<gfx90a>\n<metric name=MY_EVENT block=TCC event=200></metric>\n%s\n</gfx90a>\n' \
 	'<metric name=MyMetric expr="MY_EVENT+TCC_HIT"></metric>' >"$tmp/mine.xml"
 is "a user's event has no alias" "$(events gfx90a --definitions "$tmp/mine.xml" -M mymetric)" \

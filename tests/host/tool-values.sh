@@ -20,7 +20,7 @@ values() {
 
 is "a record" "$(with "$l2" stat --json -g 0 -e tcc_hit true)" \
 	'{"name": "TCC_HIT", "value": 300, "unit": "", "gpu": 0, "coverage": 1}'
-is "a metric for each GPU" "$(values '[.gpu, .value, .unit]' "$l2" -M L2CacheHit --sum)" \
+is "a metric of different chips stays apart" "$(values '[.gpu, .value, .unit]' "$l2" -M L2CacheHit --sum)" \
 	'[0,75,"%"] [2,100,"%"]'
 is "--sum" "$(values '[.gpu, .value]' "$l2" -e TCC_HIT --sum)" '[null,305]'
 like "the table adds up" "$(with "$l2" stat -e TCC_HIT true)" 'all +TCC_HIT +305 +100%'
@@ -146,5 +146,13 @@ unlike "and gives it no total" "$(<"$tmp/gpu.prom")" events_total
 refuses "but not for permission" 'Permission denied' with '108:17=!13' export --influx -g 0 -e TCC_HIT
 mkfifo "$tmp/fifo"
 refuses "export replaces only a regular file" 'regular file' with '' export --prometheus "$tmp/fifo"
+
+fake_gpu 3 gfx90a 1 8 14 32
+is "on GPUs of one chip a ratio is that of the sums, and a total adds up" \
+	"$(values '[.gpu, .value]' "$l2 408:17=600 108:38=16 408:38=32" -g 0,3 --sum \
+		-M L2CacheHit,FETCH_SIZE)" '[null,90] [null,3]'
+is "unless one was not counted" \
+	"$(values '[.gpu, .value]' "$l2 408:17=0@0" -g 0,3 --sum -M L2CacheHit)" '[0,75] [3,null]'
+
 refuses "top needs a terminal" 'needs a terminal' with '' top
 finish

@@ -169,7 +169,8 @@ static void print_text(const struct listing *listing, const struct catalog_entry
 		print_paragraph(line->str);
 	}
 	if (perf)
-		printf(INDENT "perf stat -a %s\n", perf);
+		printf(INDENT "perf stat -a %s%s\n", perf,
+		       g_str_has_prefix(perf, "-M") ? "  # a perf with our JSON files" : "");
 }
 
 static int by_name(const void *a, const void *b)

@@ -6,6 +6,10 @@
 #include "builtin.h"
 #include "measure.h"
 
+/* Of unknown names. The search for the nearest ones takes milliseconds. */
+#define MAX_SEARCHED 100
+#define MAX_UNKNOWN  1000
+
 struct resolver {
 	struct device *device;
 	/* What is being resolved; NULL for the inputs of panels. */
@@ -13,6 +17,7 @@ struct resolver {
 	/* What ties the plain counts of the current list. */
 	struct tie *list_tie;
 	GHashTable *names;
+	unsigned int nr_unknown;
 };
 
 static bool __printf(2, 3) refuse(GError **error, const char *format, ...)
@@ -382,6 +387,9 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 	if (g_ascii_isalpha(*text) && !text[strspn(text, IDENTIFIER)] &&
 	    add_meaning(resolver, &constant, NULL))
 		return true;
+	if (resolver->nr_unknown >= MAX_SEARCHED)
+		return refuse(error, "\"%s\" names nothing on %s", text,
+			      catalog_chip(catalog)->name);
 	return catalog_lookup(catalog, text, &match, error);
 }
 
@@ -395,6 +403,7 @@ static void resolve_ask(struct resolver *resolver, struct ask *ask)
 		ask->resolved = true;
 	if (!error)
 		return;
+	resolver->nr_unknown++;
 	if (!ask->error)
 		ask->error = g_strdup(error->message);
 	item = item_new(resolver, ask->text, -1);
@@ -427,7 +436,7 @@ static void resolve_panels(struct resolver *resolver)
 	run_free(run);
 }
 
-void device_resolve(struct device *device)
+bool device_resolve(struct device *device, GError **error)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	struct resolver resolver = { .device = device, .names = names };
@@ -440,7 +449,12 @@ void device_resolve(struct device *device)
 			resolver.list_tie = plan_tie(device->plan);
 		if (ask->gpu == REQUEST_ANY_GPU || ask->gpu == (int)device->gpu->number)
 			resolve_ask(&resolver, ask);
+		if (resolver.nr_unknown > MAX_UNKNOWN)
+			return refuse(error, "%s%smore than %d names are unknown, such as this: %s",
+				      ask->where ?: "", ask->where ? ": " : "", MAX_UNKNOWN,
+				      ask->error);
 	}
 	if (device->measure->request->panels->len)
 		resolve_panels(&resolver);
+	return true;
 }

@@ -402,7 +402,7 @@ static bool add_devices(struct measure *measure, GError **error)
 			.items = g_ptr_array_new_with_free_func((GDestroyNotify)item_free),
 		};
 		g_ptr_array_add(measure->devices, device);
-		device_resolve(device);
+		done = device_resolve(device, error);
 		plan_solve(device->plan, measure->replay);
 		if (measure->replay)
 			measure->nr_passes = MAX(measure->nr_passes, device->plan->nr_passes);

@@ -209,7 +209,7 @@ GPtrArray *select_gpus(char **lists, const char *chip_name, GError **error);
 
 /* items.c: from names to perf events */
 
-void device_resolve(struct device *device);
+bool device_resolve(struct device *device, GError **error);
 void item_free(struct item *item);
 struct formula_gpu item_formula_gpu(const struct item *item);
 struct spec spec_of(const struct gpu *gpu, const struct formula_counter *counter);
@@ -248,6 +248,12 @@ struct value {
 };
 
 struct value item_value(const struct item *item, enum period period);
+/*
+ * Of one name on several GPUs together, as perf gives it. Fails if one of them was not
+ * counted, or for a metric if they are of different chips.
+ */
+bool items_value(const struct item *const *items, unsigned int nr_items, enum period period,
+		 struct value *value);
 struct value counter_value(const struct device *device, const struct counter *counter,
 			   enum period period);
 

@@ -133,62 +133,47 @@ static void print_row(const struct printer *printer, const struct row *row)
 		print_record(printer, row);
 }
 
-/* Only counts add up, and only when every GPU has one. */
-static bool add_up(const GArray *rows, struct row *total)
+/* @items are one name on each of the GPUs. */
+static void print_name(const struct printer *printer, const struct item *const *items,
+		       unsigned int nr_items, enum period period)
 {
-	struct value *sum = &total->value;
+	struct row row = {
+		.name = items[0]->name,
+		.unit = items[0]->unit,
+		.of = items[0]->of,
+		.gpu = ALL_GPUS,
+		.instance = items[0]->instance,
+	};
 
-	*total = g_array_index(rows, struct row, 0);
-	total->gpu = ALL_GPUS;
-	for (unsigned int i = 0; i < rows->len; i++) {
-		const struct value *value = &g_array_index(rows, struct row, i).value;
-
-		if (value->reason || !value->is_count || value->is_extreme)
-			return false;
-		if (!i)
-			continue;
-		if (!g_uint64_checked_add(&sum->count, sum->count, value->count))
-			return false;
-		sum->reading.count += value->reading.count;
-		sum->coverage = MIN(sum->coverage, value->coverage);
-		sum->missed = sum->missed ?: value->missed;
+	if (printer->output->sum && nr_items > 1 &&
+	    items_value(items, nr_items, period, &row.value)) {
+		print_row(printer, &row);
+		return;
 	}
-	return true;
+	for (unsigned int i = 0; i < nr_items; i++) {
+		row.unit = items[i]->unit;
+		row.gpu = items[i]->device->gpu->number;
+		row.value = item_value(items[i], period);
+		print_row(printer, &row);
+	}
 }
 
-static void print_items(struct printer *printer, const GPtrArray *items, enum period period)
+static void print_items(struct printer *printer, const GPtrArray *all, enum period period)
 {
-	g_autoptr(GArray) rows = g_array_new(false, false, sizeof(struct row));
+	const struct item *const *items = (const struct item *const *)all->pdata;
 
-	for (unsigned int i = 0; i < items->len; i++) {
-		const struct item *item = items->pdata[i];
-
-		printer->name_width = CLAMP((int)strlen(item->name), printer->name_width,
+	for (unsigned int i = 0; i < all->len; i++) {
+		printer->name_width = CLAMP((int)strlen(items[i]->name), printer->name_width,
 					    MAX_NAME_WIDTH);
-		printer->unit_width = CLAMP((int)strlen(item->unit), printer->unit_width,
+		printer->unit_width = CLAMP((int)strlen(items[i]->unit), printer->unit_width,
 					    MAX_NAME_WIDTH);
 	}
-	for (unsigned int i = 0; i < items->len; i++) {
-		const struct item *item = items->pdata[i];
-		const struct item *next = i + 1 < items->len ? items->pdata[i + 1] : NULL;
-		struct row row = {
-			.name = item->name,
-			.unit = item->unit,
-			.of = item->of,
-			.gpu = item->device->gpu->number,
-			.instance = item->instance,
-			.value = item_value(item, period),
-		};
-
-		g_array_append_val(rows, row);
-		if (next && !strcmp(next->name, item->name) && !g_strcmp0(next->of, item->of))
+	for (unsigned int first = 0, end = 1; end <= all->len; end++) {
+		if (end < all->len && !strcmp(items[end]->name, items[first]->name) &&
+		    !g_strcmp0(items[end]->of, items[first]->of))
 			continue;
-		if (printer->output->sum && rows->len > 1 && add_up(rows, &row))
-			print_row(printer, &row);
-		else
-			for (unsigned int j = 0; j < rows->len; j++)
-				print_row(printer, &g_array_index(rows, struct row, j));
-		g_array_set_size(rows, 0);
+		print_name(printer, items + first, end - first, period);
+		first = end;
 	}
 }
 

@@ -15,7 +15,7 @@ enum format {
  * struct output - where results go
  * @file: the file
  * @format: their form
- * @sum: add up the counts of all GPUs
+ * @sum: give one value for all GPUs
  * @begun: a header has been printed
  * @scaled: a scaled value has been printed
  */

@@ -113,52 +113,114 @@ static bool count_for_formula(void *data, const struct formula_counter *counter,
 	return true;
 }
 
-struct value item_value(const struct item *item, enum period period)
+static struct value count_value(const struct item *item, enum period period)
+{
+	const struct spec *spec = &g_array_index(item->inputs, struct input, 0).spec;
+	const struct group *group;
+	struct value value = spec_value(item, spec, period, &group);
+
+	value.is_extreme = spec->config & (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
+	return value;
+}
+
+/*
+ * Folds the inputs of a metric into @value, whose @count says whether any was above 0.
+ * Returns the seconds of a rate: the passes that counted it, or between its own two readings.
+ */
+static double survey_inputs(const struct item *item, enum period period, struct value *value)
 {
 	const struct measure *measure = item->device->measure;
-	struct evaluation evaluation = { *item, period };
-	struct formula_gpu source = item_formula_gpu(&evaluation.item);
-	struct value value = { .coverage = 1 };
-	g_autoptr(GError) error = NULL;
-	bool happened = !item->inputs->len;
 	double ns = 0;
 
-	if (item->reason)
-		return (struct value){ .reason = g_intern_string(item->reason) };
 	for (unsigned int i = 0; i < item->inputs->len; i++) {
 		const struct input *input = &g_array_index(item->inputs, struct input, i);
 		const struct group *group = NULL;
 		struct value part = spec_value(item, &input->spec, period, &group);
 
-		part.is_extreme = input->spec.config &
-				  (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
-		if (!item->formula)
-			return part;
-		if (part.reason)
-			return (struct value){ .reason = part.reason };
-		happened |= part.count;
-		value.coverage = MIN(value.coverage, part.coverage);
-		value.missed = value.missed ?: part.missed;
+		if (part.reason) {
+			value->reason = part.reason;
+			return 0;
+		}
+		value->count |= !!part.count;
+		value->coverage = MIN(value->coverage, part.coverage);
+		value->missed = value->missed ?: part.missed;
 		if (period == PERIOD_RECENT)
 			ns += part.reading.enabled;
 		else
 			ns += g_array_index(measure->pass_ns, uint64_t,
 					    measure->replay ? group->pass : 0);
 	}
-
-	/* A rate is taken over the passes that counted it, or between its own two readings. */
 	if (item->inputs->len)
 		ns /= item->inputs->len;
 	else
 		ns = period == PERIOD_WHOLE ? measure_duration_ns(measure) : measure->recent_ns;
-	source.seconds = ns / NSEC_PER_SEC;
-	source.count = count_for_formula;
-	if (!formula_eval(item->formula, &source, 1, &value.real, &error))
-		value.reason = happened ? g_intern_string(error->message) :
-					  "none of its events was seen";
-	else if (!isfinite(value.real))
-		value.reason = "its formula gives no finite number";
+	return ns / NSEC_PER_SEC;
+}
+
+static struct value metric_value(const struct item *const *items, unsigned int nr_items,
+				 enum period period)
+{
+	g_autofree struct evaluation *evaluations = g_new(struct evaluation, nr_items);
+	g_autofree struct formula_gpu *sources = g_new(struct formula_gpu, nr_items);
+	struct value value = { .coverage = 1 };
+	g_autoptr(GError) error = NULL;
+
+	for (unsigned int i = 0; i < nr_items; i++) {
+		evaluations[i] = (struct evaluation){ *items[i], period };
+		sources[i] = item_formula_gpu(&evaluations[i].item);
+		sources[i].count = count_for_formula;
+		sources[i].seconds = survey_inputs(items[i], period, &value);
+		if (value.reason)
+			return (struct value){ .reason = value.reason };
+	}
+	if (!formula_eval(items[0]->formula, sources, nr_items, &value.real, &error))
+		value.reason = value.count || !items[0]->inputs->len ?
+				       g_intern_string(error->message) :
+				       "none of its events was seen";
 	return value;
+}
+
+struct value item_value(const struct item *item, enum period period)
+{
+	if (item->reason)
+		return (struct value){ .reason = g_intern_string(item->reason) };
+	return item->formula ? metric_value(&item, 1, period) : count_value(item, period);
+}
+
+static bool add_counts(const struct item *const *items, unsigned int nr_items, enum period period,
+		       struct value *sum)
+{
+	*sum = (struct value){ .is_count = true, .coverage = 1 };
+	for (unsigned int i = 0; i < nr_items; i++) {
+		struct value value = count_value(items[i], period);
+
+		if (value.reason || value.is_extreme ||
+		    !g_uint64_checked_add(&sum->count, sum->count, value.count))
+			return false;
+		sum->reading.count += value.reading.count;
+		sum->coverage = MIN(sum->coverage, value.coverage);
+		sum->missed = sum->missed ?: value.missed;
+	}
+	sum->real = sum->count;
+	return true;
+}
+
+bool items_value(const struct item *const *items, unsigned int nr_items, enum period period,
+		 struct value *value)
+{
+	bool is_metric = items[0]->formula;
+
+	for (unsigned int i = 0; i < nr_items; i++) {
+		if (items[i]->reason || !!items[i]->formula != is_metric)
+			return false;
+		if (is_metric && items[i]->device->gpu->chip != items[0]->device->gpu->chip)
+			return false;
+	}
+	if (!is_metric)
+		return add_counts(items, nr_items, period, value);
+	*value = metric_value(items, nr_items, period);
+	/* Without coverage, the reason is that of one GPU, and the others may have a value. */
+	return value->coverage > 0;
 }
 
 static char *input_name(const struct item *item, const struct formula_counter *counter)
