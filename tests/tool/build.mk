@@ -20,3 +20,12 @@ $(BUILD)/tests/guest/bin/%: Documentation/examples/%
 
 test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/record \
 	guest/bin/count-region guest/bin/slurm-job-counters guest/bin/perf-control-region)
+
+PAPI_EXAMPLE := Documentation/examples/count-region-papi.c
+$(call objects,$(PAPI_EXAMPLE)): PART_CFLAGS += -isystem $(PAPI)/include
+$(call objects,$(PAPI_EXAMPLE)): $(PAPI)/lib/libpapi.so.7.0
+$(eval $(call program,$(BUILD)/tests/guest/bin/count-region-papi,$(PAPI_EXAMPLE),$$(PAPI_LIBS)))
+$(BUILD)/tests/guest/bin/count-region-papi: | $(LIBPFM4)/lib/libpfm.so.4
+ifndef NO_PERF_AMDGPU
+test-programs: $(BUILD)/tests/guest/bin/count-region-papi
+endif
