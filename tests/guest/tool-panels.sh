@@ -76,12 +76,12 @@ share() {
 }
 
 start_feeder 0
-fill "built-in panels" 25 -i cp -i l2
+fill "built-in panels" 40 -i cp -i l2
 near "the L2 hit rate, worked out here" "$(cell L2CacheHit)" "$(share TCC_HIT TCC_MISS)" 1e-9
 
 omniperf=$CORPUS/panels/omniperf-1.0.3-gfx90a
 if [ -d "$omniperf" ]; then
-	fill "Omniperf's panels" 35 -i "$omniperf"/0500* -i "$omniperf"/1700*
+	fill "Omniperf's panels" 40 -i "$omniperf"/0500* -i "$omniperf"/1700*
 	near "CPF Util, worked out here" "$(cell CPF_Util)" \
 		"$(share CPF_CPF_STAT_BUSY CPF_CPF_STAT_IDLE)" 1e-9
 else
