@@ -31,14 +31,8 @@ static __printf(1, 2) void print(const char *format, ...)
 	fflush(NULL);
 }
 
-void selftest_say(const char *mark, const char *format, ...)
+void selftest_say(const char *mark, const char *text)
 {
-	g_autofree char *text = NULL;
-	va_list args;
-
-	va_start(args, format);
-	text = g_strdup_vprintf(format, args);
-	va_end(args);
 	print("  %-6s%s\n", mark, text);
 }
 
@@ -77,7 +71,7 @@ static void describe_machine(void)
 
 static void describe_gpu(const struct gpu *gpu)
 {
-	g_autoptr(GString) units = g_string_new(NULL);
+	g_autoptr(GString) units = g_string_new("live instances:");
 	char device[16], revision[16], mode[16];
 	struct gpu_status status;
 
@@ -92,25 +86,27 @@ static void describe_gpu(const struct gpu *gpu)
 	print("%s%s\n", *mode ? ", partition mode " : "", mode);
 
 	for (const struct pmu *pmu = gpu->pmus; pmu < gpu->pmus + gpu->chip->nr_blocks; pmu++)
-		g_string_append_printf(units, "%s %s %u", units->len ? "," : "", pmu->block->name,
-				       pmu->nr_live);
-	selftest_say("note", "live instances:%s", units->str);
+		g_string_append_printf(units, "%s %s %u", pmu == gpu->pmus ? "" : ",",
+				       pmu->block->name, pmu->nr_live);
+	selftest_say("note", units->str);
 }
 
 /* After a GPU reset, KFD is of no more use to a process, for any GPU. */
 static enum outcome test_in_child(const struct gpu *gpu)
 {
+	g_autofree char *failure = NULL;
 	pid_t child = fork();
 	int status;
 
 	if (!child)
 		_exit(selftest_gpu(gpu));
 	if (child < 0 || TEMP_FAILURE_RETRY(waitpid(child, &status, 0)) < 0)
-		selftest_say("FAIL", "cannot run the test: %s", g_strerror(errno));
+		failure = g_strdup_printf("cannot run the test: %s", g_strerror(errno));
 	else if (WIFSIGNALED(status))
-		selftest_say("FAIL", "the test was ended: %s", g_strsignal(WTERMSIG(status)));
+		failure = g_strdup_printf("the test was ended: %s", g_strsignal(WTERMSIG(status)));
 	else if (WEXITSTATUS(status) < NR_OUTCOMES)
 		return WEXITSTATUS(status);
+	selftest_say("FAIL", failure ?: "the test broke off");
 	return OUTCOME_FAILED;
 }
 

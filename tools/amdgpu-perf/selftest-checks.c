@@ -39,7 +39,7 @@ static const struct {
 	bool by_instance;
 } roles[NR_ROLES] = {
 	[WAVES] = { { "SQ_WAVES" }, true },
-	[CLOCK] = { { "GRBM_COUNT" }, false },
+	[CLOCK] = { { "GRBM_COUNT" }, true },
 	[BUSY] = { { "GRBM_GUI_ACTIVE" }, false },
 	[SQ_CLOCK] = { { "SQ_CYCLES" }, true },
 	[SQ_BUSY] = { { "SQ_BUSY_CYCLES" }, false },
@@ -60,17 +60,21 @@ struct test {
 	bool has_failed;
 };
 
-#define check(test, holds, ...)                                \
-	do {                                                   \
-		bool ok = (holds);                             \
-                                                               \
-		(test)->has_failed |= !ok;                     \
-		selftest_say(ok ? "ok" : "FAIL", __VA_ARGS__); \
-	} while (0)
-
 #define for_each_instance(flat, pmu)                            \
 	for (unsigned int flat = 0; flat < (pmu)->size; flat++) \
 		if ((pmu)->live[flat])
+
+static __printf(3, 4) void check(struct test *test, bool holds, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	selftest_say(holds ? "ok" : "FAIL", text);
+	test->has_failed |= !holds;
+}
 
 static struct spec instance_of(struct spec spec, unsigned int flat)
 {
@@ -178,12 +182,15 @@ static bool measure(struct test *test, uint32_t waves)
 
 static bool note_gate(struct test *test)
 {
+	g_autofree char *note = NULL;
+
 	if (!measure(test, MANY_WAVES))
 		return false;
-	selftest_say("note",
-		     "before the queue is opened: %" PRIu64 " of %u waves, %" PRIu64 " L2 accesses",
-		     count_of(test, WAVES), MANY_WAVES * test->load.nr_queues,
-		     count_of(test, L2_HITS) + count_of(test, L2_MISSES));
+	note = g_strdup_printf("before the queue is opened: %" PRIu64 " of %u waves, %" PRIu64
+			       " L2 accesses",
+			       count_of(test, WAVES), MANY_WAVES * test->load.nr_queues,
+			       count_of(test, L2_HITS) + count_of(test, L2_MISSES));
+	selftest_say("note", note);
 	return true;
 }
 
@@ -231,22 +238,27 @@ static void check_busy(struct test *test, enum role busy, enum role clock)
 	      limit, name_of(test, clock));
 }
 
-/* Each instance of a block runs on the GPU's clock, so one that was not programmed stands out. */
+/* Each instance runs on the clock of its XCC, so one that was not programmed stands out. */
 static void check_clock(struct test *test, enum role role)
 {
-	uint64_t clock = mean_of(test, CLOCK), low = UINT64_MAX, high = 0;
+	const struct pmu *pmu = test->specs[role].pmu;
+	uint64_t worst = 0, worst_clock = 0;
 
-	if (!has(test, role))
+	if (!pmu)
 		return;
-	for_each_instance(flat, test->specs[role].pmu) {
-		low = MIN(low, count_at(test, role, flat));
-		high = MAX(high, count_at(test, role, flat));
+	for_each_instance(flat, pmu) {
+		uint64_t clock = count_at(test, CLOCK, amdgpu_perf_place_of(&pmu->shape, flat).xcc);
+		uint64_t cycles = count_at(test, role, flat);
+
+		if (distance(cycles, clock) >= distance(worst, worst_clock)) {
+			worst = cycles;
+			worst_clock = clock;
+		}
 	}
 	check(test,
-	      MAX(distance(low, clock), distance(high, clock)) <=
-		      clock * CLOCK_PERCENT / 100 + SLACK_CYCLES,
-	      "%s is %" PRIu64 " to %" PRIu64 " an instance, in %" PRIu64 " of %s",
-	      name_of(test, role), low, high, clock, name_of(test, CLOCK));
+	      distance(worst, worst_clock) <= worst_clock * CLOCK_PERCENT / 100 + SLACK_CYCLES,
+	      "%s is %" PRIu64 " on the instance that is furthest off, in %" PRIu64 " of %s",
+	      name_of(test, role), worst, worst_clock, name_of(test, CLOCK));
 }
 
 static void check_l2(struct test *test)
@@ -316,8 +328,7 @@ static void note_company(const struct gpu *gpu)
 
 	if (!names)
 		return;
-	selftest_say("note", "other processes with queues, whose work is counted too: %u",
-		     pids->len);
+	selftest_say("note", "other processes have queues, and their work is counted too");
 	complain("GPU %u should be idle, but is used by %s", gpu->number, names);
 }
 
@@ -332,7 +343,7 @@ enum outcome selftest_gpu(const struct gpu *gpu)
 		return OUTCOME_SKIPPED;
 	}
 	if (err) {
-		selftest_say("FAIL", "cannot create a queue: %s", g_strerror(err));
+		check(&test, false, "cannot create a queue: %s", g_strerror(err));
 		complain(
 			err == EACCES || err == EPERM ?
 				"run it as root, or join the group that owns /dev/kfd and /dev/dri/renderD*" :

@@ -4,7 +4,6 @@
 #define AMDGPU_PERF_SELFTEST_H
 
 #include <counting/gpu.h>
-#include <util/util.h>
 
 /* Also the exit status of the process that tests one GPU. */
 enum outcome {
@@ -15,7 +14,7 @@ enum outcome {
 };
 
 /* Adds a line to the report, where no name of a host, a user or a process may go. */
-void selftest_say(const char *mark, const char *format, ...) __printf(2, 3);
+void selftest_say(const char *mark, const char *text);
 
 /* It makes KFD queues, which last as long as the process. */
 enum outcome selftest_gpu(const struct gpu *gpu);
