@@ -20,12 +20,12 @@
 
 FILE *fopen(const char *path, const char *mode)
 {
-	static char symbols[] = "0000000000000000 t update_queue\t[amdgpu]\n"
-				"0000000000000000 t update_queue_locked.isra.0\t[amdgpu]\n";
+	static const char symbols[] = "0000000000000000 t update_queue\t[amdgpu]\n"
+				      "0000000000000000 t update_queue_locked.isra.0\t[amdgpu]\n";
 	FILE *(*real)(const char *path, const char *mode) = dlsym(RTLD_NEXT, "fopen");
 
 	if (getenv("PROFILER_MOCK") && !strcmp(path, "/proc/kallsyms"))
-		return fmemopen(symbols, strlen(symbols), "r");
+		return fmemopen((char *)symbols, strlen(symbols), "r");
 	return real(path, mode);
 }
 

@@ -23,7 +23,7 @@ calls() {
 }
 
 has_unlocked() {
-	grep -q lock=0 $record
+	grep -q lock=0 "$record"
 }
 
 : >$record

@@ -236,9 +236,9 @@ static bool list_missed(struct gpu_status *status, const struct missed_process *
 			return false;
 	} else if (status->nr_missed < GPU_STATUS_MAX_MISSED) {
 		status->nr_missed++;
-	} else if (oldest->until_ns == NEVER) {
-		return false;
 	} else {
+		if (oldest->until_ns == NEVER)
+			return false;
 		entry = oldest;
 	}
 	*entry = *process;

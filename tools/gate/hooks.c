@@ -31,19 +31,22 @@ static void open_once(hsa_handle agent, const struct hsa_queue *queue, bool shar
 	just_opened = queue;
 }
 
-#define DEFINE_CREATE_HOOK(name)                                                                  \
-	static int hook_##name(hsa_handle agent, uint32_t slots, uint32_t type, void *callback,   \
-			       void *data, uint32_t private_size, uint32_t group_size,            \
-			       struct hsa_queue **queue)                                          \
-	{                                                                                         \
-		int status;                                                                       \
-                                                                                                  \
-		just_opened = NULL;                                                               \
-		status = below.name(agent, slots, type, callback, data, private_size, group_size, \
-				    queue);                                                       \
-		if (!status)                                                                      \
-			open_once(agent, *queue, type == HSA_QUEUE_COOPERATIVE);                  \
-		return status;                                                                    \
+static int open_created(int status, hsa_handle agent, uint32_t type, struct hsa_queue **queue)
+{
+	if (!status)
+		open_once(agent, *queue, type == HSA_QUEUE_COOPERATIVE);
+	return status;
+}
+
+#define DEFINE_CREATE_HOOK(name)                                                                 \
+	static int hook_##name(hsa_handle agent, uint32_t slots, uint32_t type, void *callback,  \
+			       void *data, uint32_t private_size, uint32_t group_size,           \
+			       struct hsa_queue **queue)                                         \
+	{                                                                                        \
+		just_opened = NULL;                                                              \
+		return open_created(below.name(agent, slots, type, callback, data, private_size, \
+					       group_size, queue),                               \
+				    agent, type, queue);                                         \
 	}
 
 DEFINE_CREATE_HOOK(create)
