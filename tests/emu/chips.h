@@ -12,10 +12,11 @@ typedef uint16_t u16;
 typedef uint32_t u32;
 typedef uint64_t u64;
 
-#define MAX_SDMAS	16
-#define MAX_MMHUBS	2
-#define MAX_CONSTANTS	5
-#define MAX_BLOCK_MASKS	3
+#define MAX_SDMAS	 16
+#define MAX_MMHUBS	 2
+#define MAX_CONSTANTS	 5
+#define MAX_BLOCK_MASKS	 3
+#define NR_SPARE_SELECTS 8
 
 struct reg_constant {
 	u32 reg;
@@ -71,6 +72,7 @@ struct mes_layout {
  * @hqd: CP_MQD_BASE_ADDR, the first of a compute queue's registers
  * @l2_fuses: CGTS_TCC_DISABLE, if there is one
  * @clock: GOLDEN_TSC_COUNT_UPPER, where amdgpu reads that rather than the RLC's clock
+ * @spare_selects: SQ_PERFCOUNTER8_SELECT, where amdgpu clears the slots that nobody counts in
  * @page_bit: marks an entry of a page directory as a large page
  * @ih: its interrupt ring
  * @sdma: its SDMA rings
@@ -86,6 +88,7 @@ struct generation {
 	u32 hqd;
 	u32 l2_fuses;
 	u32 clock;
+	u32 spare_selects;
 	unsigned int page_bit;
 	struct ih_regs ih;
 	struct sdma_regs sdma;
@@ -170,10 +173,10 @@ static inline const char *counters_name(const struct chip *chip)
  * ip_block_mask has a bit for each position in amdgpu's list of a chip's blocks.
  * From gfx9 that begins: common, GMC, IH, PSP, SMU, GFX, SDMA, then video or MES.
  */
-#define BLOCKS_GFX8		0x1f
-#define BLOCKS_WITHOUT_SMU	0x67
-#define BLOCKS_WITH_SMU		0x77
-#define BLOCKS_WITH_MES		0xf7
+#define BLOCKS_GFX8	   0x1f
+#define BLOCKS_WITHOUT_SMU 0x67
+#define BLOCKS_WITH_SMU	   0x77
+#define BLOCKS_WITH_MES	   0xf7
 
 extern const struct generation gfx8, gfx9, gfx10, gfx11, gfx12;
 /* Ends with an entry that has no name. */

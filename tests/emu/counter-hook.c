@@ -27,9 +27,16 @@ void counter_hook_power_changed(struct gpu *gpu, const struct power_state *state
 	counters_set_power(gpu->counters, state->stable_pstate, state->gfxoff_allowed);
 }
 
+static bool is_modelled(const struct gpu *gpu, u32 reg)
+{
+	u32 spare = gpu->chip->generation->spare_selects;
+
+	return counters_owns(gpu->counters, reg) && !(spare && reg - spare < NR_SPARE_SELECTS);
+}
+
 bool counter_hook_read(struct gpu *gpu, const struct reg_access *access, u32 *value)
 {
-	if (!counters_owns(gpu->counters, access->reg))
+	if (!is_modelled(gpu, access->reg))
 		return false;
 	*value = counters_read(gpu->counters, access->xcc, access->reg);
 	return true;
@@ -37,7 +44,7 @@ bool counter_hook_read(struct gpu *gpu, const struct reg_access *access, u32 *va
 
 bool counter_hook_write(struct gpu *gpu, const struct reg_access *access, u32 value)
 {
-	if (!counters_owns(gpu->counters, access->reg))
+	if (!is_modelled(gpu, access->reg))
 		return false;
 	counters_write(gpu->counters, access->xcc, access->reg, value);
 	counters_idle(gpu->counters);

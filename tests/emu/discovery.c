@@ -3,14 +3,23 @@
 #include "blobs.h"
 
 /* Where this table keeps things. */
-enum { GC_TABLE = 0x40, HARVEST_TABLE = 0x100, IP_TABLE = 0x200, DIE = IP_TABLE + 80 };
+enum {
+	GC_TABLE = 0x40,
+	HARVEST_TABLE = 0x100,
+	IP_TABLE = 0x200,
+	DIE = IP_TABLE + 80
+};
 
 /* Positions in the list of tables. */
-enum { IP_DISCOVERY, GC_INFO, HARVEST_INFO };
+enum {
+	IP_DISCOVERY,
+	GC_INFO,
+	HARVEST_INFO
+};
 
-#define GC_HEADER_SIZE	12
+#define GC_HEADER_SIZE 12
 /* The base of the segments that hold nothing that is modelled. */
-#define FAR_SEGMENT	0x4000000
+#define FAR_SEGMENT    0x4000000
 
 /* clang-format off */
 
@@ -109,9 +118,9 @@ static u16 add_ip_table(u8 *binary, const struct ip_block *blocks)
 	put(binary + DIE + 2, count, 2);
 
 	memcpy(table, "IPDS", 4);
-	put(table + 4, 3, 2);			/* version */
+	put(table + 4, 3, 2); /* version */
 	put(table + 6, end - table, 2);
-	put(table + 12, 1, 2);			/* dies */
+	put(table + 12, 1, 2); /* dies */
 	put(table + 16, DIE, 2);
 	list_table(binary, IP_DISCOVERY, IP_TABLE, end - table);
 	return end - binary;
@@ -125,7 +134,7 @@ static void add_gc_table(u8 *binary, const struct chip *chip)
 
 	size += (rdna ? rdna_geometry_build : geometry_build)(chip, table + size);
 	memcpy(table, "GC", 2);
-	put(table + 4, rdna ? 1 : 2, 2);	/* version 1.2 or 2.1 */
+	put(table + 4, rdna ? 1 : 2, 2); /* version 1.2 or 2.1 */
 	put(table + 6, rdna ? 2 : 1, 2);
 	put(table + 8, size, 4);
 	list_table(binary, GC_INFO, GC_TABLE, size);

@@ -3,10 +3,16 @@
 #include <err.h>
 #include "blobs.h"
 
-#define HEADER_SIZE	256
-#define FILE_SIZE	512
+#define HEADER_SIZE 256
+#define FILE_SIZE   512
 
-enum kind { PLAIN, RLC, CP, MES, GEOMETRY };
+enum kind {
+	PLAIN,
+	RLC,
+	CP,
+	MES,
+	GEOMETRY
+};
 
 static void build(const struct chip *chip, enum kind kind, u8 *file)
 {
@@ -46,8 +52,8 @@ void firmware_write(const struct chip *chip, const char *directory)
 		const char *suffix;
 		enum kind kind;
 	} files[] = {
-		{ "_pfp", CP }, { "_me", CP }, { "_ce", CP }, { "_mec", CP }, { "_mec2", CP },
-		{ "_rlc", RLC }, { "_imu", PLAIN }, { "_gpu_info", GEOMETRY },
+		{ "_pfp", CP },	   { "_me", CP },    { "_ce", CP },	  { "_mec", CP },
+		{ "_mec2", CP },   { "_rlc", RLC },  { "_imu", PLAIN },	  { "_gpu_info", GEOMETRY },
 		{ "_mes_2", MES }, { "_mes1", MES }, { "_uni_mes", MES },
 	};
 

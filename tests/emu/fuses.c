@@ -3,7 +3,10 @@
 #include "counter-hook.h"
 #include "regs.h"
 
-enum { CC_GC_SA_UNIT_DISABLE = 0x2249, CC_GC_SHADER_ARRAY_CONFIG = 0x226f };
+enum {
+	CC_GC_SA_UNIT_DISABLE = 0x2249,
+	CC_GC_SHADER_ARRAY_CONFIG = 0x226f
+};
 
 /* A bit for each CU of the selected array, or from gfx10 for each WGP. */
 static u32 dead_cus(const struct gpu *gpu, const struct reg_access *access)
@@ -48,7 +51,9 @@ bool fuses_read(const struct gpu *gpu, const struct reg_access *access, u32 *val
 
 unsigned int partition_mode(const struct gpu *gpu)
 {
-	enum { CPX = 4 };
+	enum {
+		CPX = 4
+	};
 
 	return MIN(gpu->topology.xccs / gpu->partition_xccs - 1, CPX);
 }

@@ -2,11 +2,13 @@
 /* What the chips of each architecture share. */
 #include "chips.h"
 
+/* clang-format off */
 #define BOOT_FIRMWARE_DONE	{ 0x16061, 0x80000000 }
 #define GB_ADDR_CONFIG		{ 0x263e, 0x545 }
 #define RLC_IS_RUNNING		{ 0xec00, 1 }
 #define RLC_SAFE_MODE_DONE(reg)	{ reg, 0 }
 #define RLC_BOOTLOAD_DONE(reg)	{ reg, 0x80000000 }
+/* clang-format on */
 
 const struct generation gfx8 = {
 	.number = 8,
@@ -45,6 +47,7 @@ const struct generation gfx10 = {
 	.hqd = 0x3209,
 	.l2_fuses = 0xf006,
 	.clock = 0x16b02,
+	.spare_selects = 0xd9c8,
 	.page_bit = 54,
 	.ih = { 0x1120, 0x1121, 0x1124, 0x1125 },
 	.sdma = { 0x89, 0xab },

@@ -13,9 +13,9 @@
 #define GPU_PAGE_SIZE	4096
 #define ROM_SIZE	8192
 #define NR_REGS		0x80000
-#define MAX_RAM_REGIONS	8
+#define MAX_RAM_REGIONS 8
 
-#define BIT(n)			(1ULL << (n))
+#define BIT(n)			 (1ULL << (n))
 /* The @width bits of @value from bit @low up. */
 #define FIELD(value, low, width) ((u32)((value) >> (low) & (BIT(width) - 1)))
 

@@ -11,16 +11,21 @@
 
 #include <stdint.h>
 
-#define MAILBOX_DIGITS		0xe0
-#define MAILBOX_RING		0xf0
-#define MAILBOX_NR_DIGITS	8
-#define MAILBOX_MAGIC		0x786f626c69616d21ULL
-#define MAILBOX_PAGE_SIZE	4096
-#define MAILBOX_MAX_PAGES	128
+#define MAILBOX_DIGITS	  0xe0
+#define MAILBOX_RING	  0xf0
+#define MAILBOX_NR_DIGITS 8
+#define MAILBOX_MAGIC	  0x786f626c69616d21ULL
+#define MAILBOX_PAGE_SIZE 4096
+#define MAILBOX_MAX_PAGES 128
 /* A load pauses if it is not asked for again within this time. */
-#define MAILBOX_LEASE_NS	200000000
+#define MAILBOX_LEASE_NS  200000000
 
-enum mailbox_status { MAILBOX_UNANSWERED, MAILBOX_DONE, MAILBOX_FAILED, MAILBOX_AGAIN };
+enum mailbox_status {
+	MAILBOX_UNANSWERED,
+	MAILBOX_DONE,
+	MAILBOX_FAILED,
+	MAILBOX_AGAIN
+};
 
 /**
  * struct mailbox - one request

@@ -26,7 +26,11 @@ struct machine {
  */
 static void size_vram(struct machine *machine)
 {
-	enum { SMALLEST = 64, LARGEST = 256, ROOM = 448 };
+	enum {
+		SMALLEST = 64,
+		LARGEST = 256,
+		ROOM = 448
+	};
 	unsigned int total = machine->nr_gpus * SMALLEST;
 
 	for (struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->nr_gpus; gpu++) {

@@ -4,19 +4,19 @@
 #include "memory.h"
 #include "regs.h"
 
-#define ENTRY_VALID		BIT(0)
-#define ENTRY_SYSTEM		BIT(1)
-#define ENTRY_FURTHER		BIT(56)
-#define ENTRY_ADDRESS		0xffffffffffc0ULL
+#define ENTRY_VALID   BIT(0)
+#define ENTRY_SYSTEM  BIT(1)
+#define ENTRY_FURTHER BIT(56)
+#define ENTRY_ADDRESS 0xffffffffffc0ULL
 
-#define PAGE_SHIFT		12
-#define HUGE_PAGE_SHIFT		21
-#define TOP_SHIFT		39
-#define LEVEL_BITS		9
-#define APERTURE_SHIFT		24
+#define PAGE_SHIFT	12
+#define HUGE_PAGE_SHIFT 21
+#define TOP_SHIFT	39
+#define LEVEL_BITS	9
+#define APERTURE_SHIFT	24
 
-#define GFX8_GART_TABLE		0x54f
-#define GFX8_GART_START		0x557
+#define GFX8_GART_TABLE 0x54f
+#define GFX8_GART_START 0x557
 
 static u8 *physical(struct gpu *gpu, bool system, u64 address)
 {

@@ -7,13 +7,24 @@
 #include "queue.h"
 #include "regs.h"
 
-#define PACKET_DWORDS	64
-#define TYPE_SCHEDULER	1
-#define FLAG_KERNEL	BIT(13)
+#define PACKET_DWORDS  64
+#define TYPE_SCHEDULER 1
+#define FLAG_KERNEL    BIT(13)
 
 /* Fields that lie in the same place on every generation, in dwords. */
-enum { ADD_PASID = 1, ADD_ROOT = 2, ADD_DOORBELL = 18, REMOVE_DOORBELL = 1 };
-enum { MISC_OPCODE = 1, MISC_REG = 6, MISC_VALUE = 7, MISC_WAIT_OPERATION = 6, MISC_WAIT_REG = 9 };
+enum {
+	ADD_PASID = 1,
+	ADD_ROOT = 2,
+	ADD_DOORBELL = 18,
+	REMOVE_DOORBELL = 1
+};
+enum {
+	MISC_OPCODE = 1,
+	MISC_REG = 6,
+	MISC_VALUE = 7,
+	MISC_WAIT_OPERATION = 6,
+	MISC_WAIT_REG = 9
+};
 
 static void add_queue(struct gpu *gpu, const u32 *packet)
 {
@@ -44,7 +55,11 @@ static void remove_queue(struct gpu *gpu, const struct queue *by, const u32 *pac
 
 static void access_register(struct gpu *gpu, const struct queue *by, const u32 *packet)
 {
-	enum { WRITE_REG = 0, READ_REG = 3, WAIT_REG = 4 };
+	enum {
+		WRITE_REG = 0,
+		READ_REG = 3,
+		WAIT_REG = 4
+	};
 	u64 result = pair(packet + gpu->chip->generation->mes.read_address);
 
 	if (packet[MISC_OPCODE] == WRITE_REG)

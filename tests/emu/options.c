@@ -21,8 +21,8 @@ static void harvest(struct topology *topology, unsigned int xcc, unsigned int li
 	unsigned int arrays = topology->ses * topology->sas;
 
 	for (unsigned int i = 0; i < arrays; i++)
-		topology->cu_mask[xcc][i / topology->sas][i % topology->sas] =
-			BIT(topology->cus) - 1;
+		topology->cu_mask[xcc][i / topology->sas][i % topology->sas] = BIT(topology->cus) -
+									       1;
 	for (unsigned int i = 0; i < arrays * topology->cus - live; i++) {
 		unsigned int array = (i + xcc) % arrays;
 		unsigned int cu = 1 + (2 + 5 * i + 3 * xcc) % (topology->cus - 2);

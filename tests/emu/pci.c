@@ -6,17 +6,24 @@
 #include "queue.h"
 #include "regs.h"
 
-#define VENDOR_AMD	0x1002
-#define CLASS_DISPLAY	0x038000
+#define VENDOR_AMD	  0x1002
+#define CLASS_DISPLAY	  0x038000
 #define CLASS_ACCELERATOR 0x120000
-#define MSI_CAP		0x50
-#define PM_CAP		0x60
+#define MSI_CAP		  0x50
+#define PM_CAP		  0x60
 /* gfx8 is reset by a write of this value to this place. */
-#define RESET_OFFSET	0x7c
-#define RESET_VALUE	0x39d5e86b
-#define DOORBELLS_SIZE	(2 << 20)
+#define RESET_OFFSET	  0x7c
+#define RESET_VALUE	  0x39d5e86b
+#define DOORBELLS_SIZE	  (2 << 20)
 
-enum window { VRAM, DOORBELLS, REGISTERS, ROM, ROM_AS_QEMU_SIZES_IT, NOWHERE };
+enum window {
+	VRAM,
+	DOORBELLS,
+	REGISTERS,
+	ROM,
+	ROM_AS_QEMU_SIZES_IT,
+	NOWHERE
+};
 
 static const struct {
 	u32 offset;
@@ -44,7 +51,8 @@ void pci_power_on(struct gpu *gpu)
 	config_set(gpu, PCI_VENDOR_ID, VENDOR_AMD, 2);
 	config_set(gpu, PCI_DEVICE_ID, gpu->chip->device, 2);
 	config_set(gpu, PCI_STATUS, PCI_STATUS_CAP_LIST, 2);
-	config_set(gpu, PCI_CLASS_PROG, gpu->topology.xccs > 1 ? CLASS_ACCELERATOR : CLASS_DISPLAY, 3);
+	config_set(gpu, PCI_CLASS_PROG, gpu->topology.xccs > 1 ? CLASS_ACCELERATOR : CLASS_DISPLAY,
+		   3);
 	config_set(gpu, PCI_BASE_ADDRESS_0, PCI_BASE_ADDRESS_MEM_PREFETCH, 4);
 	config_set(gpu, PCI_SUBSYSTEM_VENDOR_ID, VENDOR_AMD, 2);
 	config_set(gpu, PCI_CAPABILITY_LIST, MSI_CAP, 1);

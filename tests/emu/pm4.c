@@ -77,7 +77,8 @@ static void write_data(struct cp *cp)
 
 	for (unsigned int i = 0; i + 3 < cp->length; i++) {
 		if (to_memory)
-			memory_store(cp->gpu, cp->stream.root, pair(cp->body + 1) + 4 * i, data[i], 4);
+			memory_store(cp->gpu, cp->stream.root, pair(cp->body + 1) + 4 * i, data[i],
+				     4);
 		else
 			cp_write(cp, cp->body[1] + (one_register ? 0 : i), data[i]);
 	}
@@ -99,12 +100,18 @@ static void call(struct cp *cp, u64 root)
 
 static void indirect_buffer(struct cp *cp)
 {
-	call(cp, cp->stream.root ?: memory_root(cp->gpu, cp->queue->xcc, FIELD(cp->body[2], 24, 4)));
+	call(cp,
+	     cp->stream.root ?: memory_root(cp->gpu, cp->queue->xcc, FIELD(cp->body[2], 24, 4)));
 }
 
 static void copy_data(struct cp *cp)
 {
-	enum { REGISTER = 0, COUNTER = 4, IMMEDIATE = 5, CLOCK = 9 };
+	enum {
+		REGISTER = 0,
+		COUNTER = 4,
+		IMMEDIATE = 5,
+		CLOCK = 9
+	};
 	u32 from = FIELD(cp->body[0], 0, 4), to = FIELD(cp->body[0], 8, 4);
 	unsigned int dwords = 1 + FIELD(cp->body[0], 16, 1);
 	u64 value = 0;
@@ -128,7 +135,12 @@ static void copy_data(struct cp *cp)
 
 static void end_of_pipe(struct cp *cp, u32 control, u64 address, u64 value)
 {
-	enum { NOTHING, DATA_32, DATA_64, CLOCK };
+	enum {
+		NOTHING,
+		DATA_32,
+		DATA_64,
+		CLOCK
+	};
 	u32 data = FIELD(control, 29, 3);
 
 	if (data != NOTHING)
@@ -179,7 +191,12 @@ static void map_process(struct cp *cp)
 
 static enum engine engine_of(u32 control)
 {
-	enum { COMPUTE, HIQ, GFX = 4, MES };
+	enum {
+		COMPUTE,
+		HIQ,
+		GFX = 4,
+		MES
+	};
 	bool extended = FIELD(control, 2, 2);
 
 	switch (FIELD(control, 26, 3)) {
@@ -217,7 +234,10 @@ static void map_queues(struct cp *cp)
 
 static bool is_selected(const struct cp *cp, const struct queue *queue)
 {
-	enum { BY_DOORBELL, BY_PASID };
+	enum {
+		BY_DOORBELL,
+		BY_PASID
+	};
 	u32 selection = FIELD(cp->body[0], 4, 2);
 
 	if (selection == BY_DOORBELL)

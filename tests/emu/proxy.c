@@ -7,7 +7,15 @@
 #include <unistd.h>
 #include "timer.h"
 
-enum command { SYNC_SYSMEM, RET, CONFIG_WRITE, CONFIG_READ, BAR_WRITE, BAR_READ, SET_IRQFD };
+enum command {
+	SYNC_SYSMEM,
+	RET,
+	CONFIG_WRITE,
+	CONFIG_READ,
+	BAR_WRITE,
+	BAR_READ,
+	SET_IRQFD
+};
 
 struct header {
 	u32 command;

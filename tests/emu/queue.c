@@ -4,9 +4,9 @@
 #include "memory.h"
 #include "queue.h"
 
-#define CLIENT_CP		0x14
-#define SOURCE_END_OF_PIPE	181
-#define MAX_INDIRECTION		4
+#define CLIENT_CP	   0x14
+#define SOURCE_END_OF_PIPE 181
+#define MAX_INDIRECTION	   4
 
 struct queue *queue_find(struct gpu *gpu, u32 doorbell)
 {

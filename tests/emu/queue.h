@@ -17,13 +17,23 @@ enum {
 	MQD_HQD = 128,
 };
 
-enum queue_format { QUEUE_PM4, QUEUE_AQL, QUEUE_SDMA, QUEUE_MES };
+enum queue_format {
+	QUEUE_PM4,
+	QUEUE_AQL,
+	QUEUE_SDMA,
+	QUEUE_MES
+};
 
 /* Queue types, as MES numbers them. */
-enum engine { ENGINE_GFX, ENGINE_COMPUTE, ENGINE_SDMA, ENGINE_MES };
+enum engine {
+	ENGINE_GFX,
+	ENGINE_COMPUTE,
+	ENGINE_SDMA,
+	ENGINE_MES
+};
 
-#define FIRST_KFD_VMID	8
-#define DOORBELL_MASK	0xffffffc
+#define FIRST_KFD_VMID 8
+#define DOORBELL_MASK  0xffffffc
 
 /* Whose a compute queue is, and where it runs. The kernel's have no PASID and no root. */
 struct queue_place {

@@ -28,14 +28,14 @@ enum {
 	CP_HYP_XCP_CTL = 0xf828,
 };
 
-#define HQD_ACTIVE		2
-#define ME_OF_MES		3
-#define XCC_SHIFT		16
-#define INVALIDATION_ENGINES	18
-#define INDEX_BROADCAST		0xe0000000
+#define HQD_ACTIVE	     2
+#define ME_OF_MES	     3
+#define XCC_SHIFT	     16
+#define INVALIDATION_ENGINES 18
+#define INDEX_BROADCAST	     0xe0000000
 /* VRAM's place, in units of 16 MiB. */
-#define VRAM_FIRST		(VRAM_BASE >> 24)
-#define VRAM_LAST(gpu)		((VRAM_BASE + (gpu)->vram_size - 1) >> 24)
+#define VRAM_FIRST	     (VRAM_BASE >> 24)
+#define VRAM_LAST(gpu)	     ((VRAM_BASE + (gpu)->vram_size - 1) >> 24)
 
 static bool is_gc(u32 reg)
 {
@@ -148,7 +148,8 @@ static void react(struct gpu *gpu, const struct reg_access *access, u32 reg, u32
 	} else if (access->reg == RLC_CAPTURE_GPU_CLOCK_COUNT) {
 		u64 clock = gpu_clock();
 
-		memcpy(gpu->regs + xcc_reg(access->xcc, RLC_GPU_CLOCK_COUNT), &clock, sizeof(clock));
+		memcpy(gpu->regs + xcc_reg(access->xcc, RLC_GPU_CLOCK_COUNT), &clock,
+		       sizeof(clock));
 	} else if (access->reg == generation->hqd + HQD_ACTIVE && value & 1) {
 		activate_hqd(gpu, access->xcc);
 	} else if (reg == CP_RB_DOORBELL_CONTROL && generation->number < 10 && value & BIT(30)) {

@@ -8,14 +8,24 @@
 struct queue;
 struct reg_access;
 
-#define SH_REGS		0x2c00
-#define UCONFIG_REGS	0xc000
-#define GRBM_GFX_INDEX	0xc200
+#define SH_REGS	       0x2c00
+#define UCONFIG_REGS   0xc000
+#define GRBM_GFX_INDEX 0xc200
 
 /* Relative to a hub's VM_CONTEXT0_CNTL. */
-enum { VM_CONTEXT1 = 1, VM_SEMAPHORE = 0x11, VM_ACK = 0x35, VM_ROOT = 0x6b, VM_START = 0x8b };
+enum {
+	VM_CONTEXT1 = 1,
+	VM_SEMAPHORE = 0x11,
+	VM_ACK = 0x35,
+	VM_ROOT = 0x6b,
+	VM_START = 0x8b
+};
 /* Relative to a hub's MC_VM_FB_LOCATION_BASE. */
-enum { FB_TOP = 1, FB_AGP_TOP, FB_AGP_BOTTOM };
+enum {
+	FB_TOP = 1,
+	FB_AGP_TOP,
+	FB_AGP_BOTTOM
+};
 
 /* Where the host finds @reg, as the command processor of @xcc knows it. */
 u32 xcc_reg(unsigned int xcc, u32 reg);

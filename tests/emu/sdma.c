@@ -30,10 +30,13 @@ enum opcode {
 
 static unsigned int body_dwords(u32 header)
 {
-	enum { INVALIDATE_TLB = 4 };
+	enum {
+		INVALIDATE_TLB = 4
+	};
 	static const u8 dwords[256] = {
-		[COPY] = 6, [WRITE] = 3, [INDIRECT] = 5, [FENCE] = 3, [TRAP] = 1, [POLL_REGMEM] = 5,
-		[COND_EXE] = 4, [CONST_FILL] = 4, [PTEPDE] = 9, [SRBM_WRITE] = 2, [GCR_REQUEST] = 4,
+		[COPY] = 6,   [WRITE] = 3,	 [INDIRECT] = 5,    [FENCE] = 3,
+		[TRAP] = 1,   [POLL_REGMEM] = 5, [COND_EXE] = 4,    [CONST_FILL] = 4,
+		[PTEPDE] = 9, [SRBM_WRITE] = 2,	 [GCR_REQUEST] = 4,
 	};
 	u32 opcode = FIELD(header, 0, 8);
 	bool has_cache_policy = opcode == COPY && FIELD(header, 19, 1);

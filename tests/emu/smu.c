@@ -17,10 +17,10 @@ enum {
 	FIRMWARE_FLAGS = 0x3b10024 / 4,
 };
 
-#define PERFMON_CLOCK_STATE	BIT(10)
-#define MESSAGE_GET_VERSION	2
-#define DEBUG_MESSAGE_RESET	2
-#define RESPONSE_OK		1
+#define PERFMON_CLOCK_STATE BIT(10)
+#define MESSAGE_GET_VERSION 2
+#define DEBUG_MESSAGE_RESET 2
+#define RESPONSE_OK	    1
 
 /*
  * The firmware is running; some chips have its flags one register higher. It is never

@@ -5,9 +5,9 @@
 
 #include <stdint.h>
 
-#define MAX_XCCS	8
-#define MAX_SES		8
-#define MAX_SAS		2
+#define MAX_XCCS 8
+#define MAX_SES	 8
+#define MAX_SAS	 2
 
 /**
  * struct topology - the units of one PCI device, fused-off ones included

@@ -17,12 +17,18 @@ enum {
 };
 
 /* Positions in the list of data tables. */
-enum { BOARD_INFO = 2, FIRMWARE_INFO = 4, SMU_INFO = 8, GFX_INFO = 14, POWER_INFO = 15 };
+enum {
+	BOARD_INFO = 2,
+	FIRMWARE_INFO = 4,
+	SMU_INFO = 8,
+	GFX_INFO = 14,
+	POWER_INFO = 15
+};
 
 #define SECTORS		(ROM_SIZE / 512)
 #define TABLE_SIZE	0x80
 /* The frequency of gpu_clock(), in 10 kHz like all others here. */
-#define REFERENCE_CLOCK	10000
+#define REFERENCE_CLOCK 10000
 
 static u8 *add_table(u8 *list, unsigned int index, u8 *rom, u16 offset, u8 format, u8 content)
 {
@@ -43,10 +49,10 @@ static void add_firmware_info(u8 *rom, const struct generation *generation)
 {
 	u8 *table = add_table(rom + DATA, FIRMWARE_INFO, rom, FIRMWARE, 3, 1);
 
-	put(table + 8, 170000, 4);		/* engine clock */
-	put(table + 12, 160000, 4);		/* memory clock */
+	put(table + 8, 170000, 4); /* engine clock */
+	put(table + 12, 160000, 4); /* memory clock */
 	put(table + 24, generation->bios_scratch, 4);
-	put(table + 82, REFERENCE_CLOCK, 2);	/* in gfx8's older layout */
+	put(table + 82, REFERENCE_CLOCK, 2); /* in gfx8's older layout */
 }
 
 static void add_gfx_info(u8 *rom, const struct topology *shape)
@@ -56,14 +62,14 @@ static void add_gfx_info(u8 *rom, const struct topology *shape)
 	table[6] = shape->ses;
 	table[8] = shape->cus;
 	table[9] = shape->sas;
-	table[10] = 1;				/* render back ends of an SE */
+	table[10] = 1; /* render back ends of an SE */
 	table[11] = MIN(shape->l2_channels, REPORTED_L2_CHANNELS);
 	put(table + 40, REFERENCE_CLOCK, 4);
-	put(table + 48, 256, 2);		/* registers */
-	put(table + 54, 64, 2);			/* wave size */
-	put(table + 56, 8, 2);			/* waves of a SIMD */
-	put(table + 58, 64, 2);			/* LDS, in KiB */
-	table[63] = 32;				/* scratch slots of a CU */
+	put(table + 48, 256, 2); /* registers */
+	put(table + 54, 64, 2); /* wave size */
+	put(table + 56, 8, 2); /* waves of a SIMD */
+	put(table + 58, 64, 2); /* LDS, in KiB */
+	table[63] = 32; /* scratch slots of a CU */
 }
 
 static void add_power_tables(u8 *rom, bool baco)
@@ -81,12 +87,12 @@ void vbios_build(const struct gpu *gpu, u8 *rom)
 	put(rom + 0x18, PCIR, 2);
 	memcpy(rom + 0x30, " 761295520", 10);
 	put(rom + 0x48, HEADER, 2);
-	memcpy(rom + 0x80, "EMULATED", 8);	/* part number */
+	memcpy(rom + 0x80, "EMULATED", 8); /* part number */
 
 	memcpy(rom + PCIR, "PCIR", 4);
-	put(rom + PCIR + 0x0a, 0x18, 2);	/* its length; Linux ignores a ROM with none */
+	put(rom + PCIR + 0x0a, 0x18, 2); /* its length; Linux ignores a ROM with none */
 	put(rom + PCIR + 0x10, SECTORS, 2);
-	put(rom + PCIR + 0x14, 0x80ff, 2);	/* the last image, and not x86 code */
+	put(rom + PCIR + 0x14, 0x80ff, 2); /* the last image, and not x86 code */
 
 	memcpy(rom + HEADER + 4, "ATOM", 4);
 	put(rom + HEADER + 0x1e, COMMANDS, 2);

@@ -6,7 +6,7 @@
 #include "../counters/program.h"
 #include "../mailbox.h"
 
-#define MAX_TARGETS	8
+#define MAX_TARGETS 8
 
 struct target {
 	/* Such as 0000:00:02.0. */
