@@ -213,6 +213,21 @@ static void test_new_event_leaves_a_gap(void)
 	g_assert_cmpuint(first.run, <, first.ena);
 }
 
+static void test_no_gap_beside_a_bystander(void)
+{
+	g_autoptr(evsel_t) bystander = open_event("tcc", TCC_HIT, NULL), hits = NULL, waves = NULL;
+
+	perf_evsel__enable(bystander);
+	hits = open_event("tcc", TCC_HIT, NULL);
+	waves = open_event("sq", SQ_WAVES, NULL);
+	perf_evsel__enable(hits);
+	count_load(waves, "TCC:17=20 SQ:4=6");
+	perf_evsel__disable(hits);
+
+	assert_exact(hits, CHANNELS * 20);
+	assert_exact(waves, ENGINES * 6);
+}
+
 static void test_shared_slots(void)
 {
 	struct perf_evsel *channels[CHANNELS];
@@ -393,6 +408,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/abi/bare-read", test_bare_read);
 	g_test_add_func("/abi/two-clients", test_two_clients);
 	g_test_add_func("/abi/new-event-leaves-a-gap", test_new_event_leaves_a_gap);
+	g_test_add_func("/abi/no-gap-beside-a-bystander", test_no_gap_beside_a_bystander);
 	g_test_add_func("/abi/shared-slots", test_shared_slots);
 	g_test_add_func("/abi/groups-take-turns", test_groups_take_turns);
 	g_test_add_func("/abi/instances", test_instances);

@@ -77,6 +77,24 @@ static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	raw_spin_unlock_irq(&gpu->lock);
 }
 
+/*
+ * An event that starts on someone else's counter needs no restart itself. But if
+ * another that was just opened will, it is done now, so that their run has no gap.
+ */
+static bool restart_ahead(struct amdgpu_perf_gpu *gpu)
+{
+	bool starting = false, coming = false;
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	for_each_event(event, pmu, gpu) {
+		starting |= event->role.scheduled && !event->role.live;
+		coming |= !event->role.epoch && slot_of(event) < 0 &&
+			  amdgpu_perf_layout_find(&pmu->counters->next, event->key) >= 0;
+	}
+	return starting && coming;
+}
+
 static void schedule_events(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 {
 	bool rotate = pass->begun_ns >= gpu->rotate_ns;
@@ -129,7 +147,7 @@ static void plan(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 
 	take_roles(gpu, pass);
 	schedule_events(gpu, pass);
-	pass->restart |= gpu->must_restart;
+	pass->restart |= gpu->must_restart || restart_ahead(gpu);
 	pass->full |= pass->restart;
 
 	amdgpu_perf_for_each_pmu(pmu, gpu)
