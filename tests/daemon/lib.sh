@@ -54,6 +54,12 @@ stop_client() {
 	rm client.{in,out}
 }
 
+# What udev would do for the nodes of a GPU that has come back.
+open_nodes_to_users() {
+	chgrp render /dev/kfd /dev/dri/render*
+	chmod 660 /dev/kfd /dev/dri/render*
+}
+
 as_user() {
 	setpriv --reuid=user --regid=user --init-groups "$@"
 }

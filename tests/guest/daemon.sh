@@ -4,6 +4,7 @@
 # What the daemon costs, and the life of its workers.
 #
 # machines: mi200
+# timeout: 600
 # machines-all: mi200-eight
 
 # shellcheck source=tests/daemon/lib.sh
@@ -85,6 +86,7 @@ ok "a worker does not hold up an unbind" \
 ok "the GPU goes offline" eventually 60 state_is 0 offline
 refuses "doctor says how to get it back" "no longer bound.*echo $gpu0 > [^ ]*/bind" amdgpu-perf doctor
 echo "$gpu0" >/sys/bus/pci/drivers/amdgpu/bind
+open_nodes_to_users
 rig-daemon wait
 is_exact "the first run after a rebind is exact"
 unlike "and has a new worker" "$(<served)" "^($old|)$"

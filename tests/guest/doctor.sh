@@ -4,6 +4,7 @@
 # amdgpu-perf doctor gives the cause and the cure for each thing that is broken.
 #
 # machines: mi200
+# timeout: 600
 # machines-all: mi200-debugfs mi200-6.12 mi200-6.1
 
 # shellcheck source=tests/daemon/lib.sh
@@ -86,5 +87,18 @@ finds "no module" FAIL module "not loaded" "modprobe amdgpu_perf"
 modprobe amdgpu_perf
 finds "a module that has met no daemon" FAIL daemon "serves 0 of 2" "systemctl start amdgpu-perfd"
 rig-daemon start
+
+# This kernel's KFD stays locked after an unbind.
+if [ "$RIG_KERNEL" = 6.12 ]; then
+	address 1 >/sys/bus/pci/drivers/amdgpu/unbind
+	address 1 >/sys/bus/pci/drivers/amdgpu/bind
+	rig-daemon wait
+	finds "a driver that cannot recover" FAIL "GPU 1" /dev/kfd "cannot recover: reload amdgpu"
+	eventually 60 rmmod amdgpu 2>/dev/null
+	modprobe amdgpu
+	open_nodes_to_users
+	rig-daemon wait
+	ok "reloading it is the cure" amdgpu-perf doctor
+fi
 
 finish

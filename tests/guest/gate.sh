@@ -5,6 +5,7 @@
 # library opens queues whatever else is in HSA_TOOLS_LIB.
 #
 # machines: mi200
+# timeout: 600
 # machines-all: mi200-debugfs mi200-6.12 mi200-6.1
 
 # shellcheck source=tests/daemon/lib.sh
@@ -27,13 +28,20 @@ is "half a second of closed work is not counted" \
 is "nor is the sum of all GPUs, though one is idle" \
 	"$(counts -e amdgpu_sq/SQ_WAVES/ kfd-client "$gpu0" closed 9)" "<not counted>"
 
-# The daemon cannot look while these live.
+# unseen COMMAND...: the daemon cannot look until KFD has forgotten it.
+# shellcheck disable=SC2317 # perf runs it.
 unseen() {
-	counts -e "$waves" sh -c "kill -STOP $(rig-daemon pid); $1; kill -CONT $(rig-daemon pid)"
+	kill -STOP "$(rig-daemon pid)"
+	"$@" &
+	wait
+	while [ -e /sys/class/kfd/kfd/proc/$! ]; do sleep 0.05; done
+	kill -CONT "$(rig-daemon pid)"
 }
+export -f unseen
+
 forget_log
-like "a closed queue that the daemon never saw gives no zero" \
-	"$(unseen "kfd-client $gpu0 closed 9")" '^<not counted>$'
+is "a closed queue that the daemon never saw gives no zero" \
+	"$(counts -e "$waves" bash -c "unseen kfd-client $gpu0 closed 9")" "<not counted>"
 like "and is reported" "$(news)" "process [0-9]+ .* may have had .*$cure"
 
 forget_log

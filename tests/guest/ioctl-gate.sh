@@ -5,6 +5,7 @@
 # that it makes none on a driver that would deadlock.
 #
 # machines: mi200
+# timeout: 600
 # machines-all: mi200-debugfs
 
 # shellcheck source=tests/daemon/lib.sh

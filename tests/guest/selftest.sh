@@ -4,6 +4,7 @@
 # amdgpu-perf selftest passes on a GPU that counts right, and only there.
 #
 # machines: mi200
+# timeout: 600
 # machines-all: mi200-debugfs mi200-6.12 mi200-6.1 mi200-lockdown
 
 # shellcheck source=tests/daemon/lib.sh
