@@ -53,7 +53,10 @@ static bool count(void *data, const struct formula_counter *counter, double *val
 	return true;
 }
 
-#define GPU(factor) { layout, count, GINT_TO_POINTER(factor), 2 }
+#define GPU(factor)                                       \
+	{                                                 \
+		layout, count, GINT_TO_POINTER(factor), 2 \
+	}
 
 static const struct formula_gpu unequal[] = { GPU(1), GPU(3) };
 static const struct formula_gpu equal[] = { GPU(1), GPU(1), GPU(1) };
@@ -211,8 +214,10 @@ static void test_perf_syntax(void)
 		{ "max(GRBM_COUNT,1) / duration_time",
 		  "amdgpu_grbm@GRBM_COUNT\\,max@ / duration_time / "
 		  "source_count(amdgpu_grbm@GRBM_COUNT\\,max@)" },
-		{ "GRBM_COUNT * CU_NUM", "amdgpu_grbm@GRBM_COUNT@ * "
-					 "(amdgpu_ta@population@ / amdgpu_cpc@population\\,xcc0@)" },
+		{ "GRBM_COUNT * CU_NUM",
+		  "amdgpu_grbm@GRBM_COUNT@ * "
+		  "(amdgpu_ta@population@ / amdgpu_cpc@population\\,xcc0@)" },
+		{ "MAX_WAVE_SIZE", "64 * (duration_time / duration_time)" },
 		{ "TCC_HIT[0]", NULL },
 		{ "reduce(TCC_HIT / TCC_MISS, max)", NULL },
 	};
@@ -232,12 +237,18 @@ static double random_expression(GRand *rand, GString *text, unsigned int depth)
 		const char *text;
 		double value;
 	} leaves[] = {
-		{ "0", 0 },	       { "7", 7 },
-		{ "0.1", 0.1 },	       { "2.5e-3", 2.5e-3 },
-		{ "TCC_HIT", 124 },    { "TCC_HIT [ 3 ]", 20 },
-		{ "CU_NUM", 11 },      { "min(TCC_MISS,16)", 19 },
-		{ "SIMD_NUM", 44 },    { "reduce( TCC_MISS,avr )", 136. / 6 },
-		{ "duration_time", 2 }, { "reduce(reduce(TCC_HIT,max,[DIMENSION_XCC]),sum)", 68 },
+		{ "0", 0 },
+		{ "7", 7 },
+		{ "0.1", 0.1 },
+		{ "2.5e-3", 2.5e-3 },
+		{ "TCC_HIT", 124 },
+		{ "TCC_HIT [ 3 ]", 20 },
+		{ "CU_NUM", 11 },
+		{ "min(TCC_MISS,16)", 19 },
+		{ "SIMD_NUM", 44 },
+		{ "reduce( TCC_MISS,avr )", 136. / 6 },
+		{ "duration_time", 2 },
+		{ "reduce(reduce(TCC_HIT,max,[DIMENSION_XCC]),sum)", 68 },
 		{ "select(TCC_HIT,[DIMENSION_XCC=[0],DIMENSION_INSTANCE=[2,3]])", 39 },
 	};
 	int choice = g_rand_int_range(rand, 0, ARRAY_SIZE(leaves));

@@ -2,7 +2,7 @@
 
 PERF_SERIES := $(BUILD)/patches/perf
 PERF_JSON := $(BUILD)/gen/perf-json
-PERF_JSON_PATCH := $(PERF_SERIES)/0004-perf-vendor-events-Add-AMD-GPUs.patch
+PERF_JSON_PATCH := $(PERF_SERIES)/0007-perf-vendor-events-Add-AMD-GPUs.patch
 
 $(PERF_JSON_PATCH): tools/perf/events-message.txt $(wildcard tools/perf/patches/*.patch) \
 		$(GENERATOR) $(wildcard events/*.xml) scripts/new-files

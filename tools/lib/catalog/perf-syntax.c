@@ -142,13 +142,19 @@ static char *print_extreme(const struct expr *expr)
 			continue;
 		}
 		g_string_append_printf(out, "%s((%s if has_event(%s) else NaN), ",
-				       expr->reduction == FORMULA_MAX ? "max" : "min", event, event);
+				       expr->reduction == FORMULA_MAX ? "max" : "min", event,
+				       event);
 		g_string_append_printf(first, "%s if has_event(%s) else ", event, event);
 	}
 	g_string_append_printf(out, "(%sNaN)", first->str);
 	for (unsigned int i = 0; i < NAMED_GPUS; i++)
 		g_string_append_c(out, ')');
 	return g_string_free(out, FALSE);
+}
+
+static bool has_name(const struct expr *expr)
+{
+	return expr && (expr->name || has_name(expr->left) || has_name(expr->right));
 }
 
 char *formula_print_perf(const struct formula *formula, GError **error)
@@ -163,5 +169,10 @@ char *formula_print_perf(const struct formula *formula, GError **error)
 	if (formula_is_extreme(formula))
 		return print_extreme(formula->root);
 	expr = translate(&printer, formula->root, formula_is_total(formula));
+	/* perf prints a metric beside one of its events, so a plain number needs one too. */
+	if (!has_name(expr))
+		expr = expr_new(EXPR_MULTIPLY, expr,
+				expr_new(EXPR_DIVIDE, leaf(g_strdup("duration_time")),
+					 leaf(g_strdup("duration_time"))));
 	return expr_print(expr);
 }
