@@ -18,9 +18,9 @@
 
 #include "events/amdgpu_events.h"
 
-#define DEVICES "/sys/bus/event_source/devices"
-#define PREFIX "amdgpu_"
-#define MAX_PMUS (PFM_PMU_AMDGPU_LAST - PFM_PMU_AMDGPU_FIRST + 1)
+#define DEVICES	     "/sys/bus/event_source/devices"
+#define PREFIX	     "amdgpu_"
+#define MAX_PMUS     (PFM_PMU_AMDGPU_LAST - PFM_PMU_AMDGPU_FIRST + 1)
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 struct amdgpu_pmu {

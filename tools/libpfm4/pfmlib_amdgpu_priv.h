@@ -14,9 +14,9 @@ struct amdgpu_event {
 
 /* The dimensions along which a block's instances differ. */
 #define AMDGPU_INST (1U << 0)
-#define AMDGPU_SE (1U << 1)
-#define AMDGPU_SA (1U << 2)
-#define AMDGPU_XCC (1U << 3)
+#define AMDGPU_SE   (1U << 1)
+#define AMDGPU_SA   (1U << 2)
+#define AMDGPU_XCC  (1U << 3)
 
 /* One block of one chip. */
 struct amdgpu_table {
