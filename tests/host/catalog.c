@@ -4,7 +4,7 @@
 #include <string.h>
 #include <util/util.h>
 
-#define CORPUS "../shared/corpus/rocm/"
+#define CORPUS		   "../shared/corpus/rocm/"
 #define METRIC(attributes) "<metric " attributes "></metric>\n"
 #define GLOBAL(attributes) "<global>\n" METRIC(attributes) "</global>\n"
 #define YAML(definition) \
@@ -16,7 +16,7 @@ static char *save(const char *name, const char *bytes, gssize size)
 
 	g_mkdir_with_parents(g_get_user_cache_dir(), 0700);
 	g_assert_true(g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_CONSISTENT,
-0600, NULL));
+					       0600, NULL));
 	return path;
 }
 
@@ -91,17 +91,20 @@ static void test_lookup(void)
 
 static void test_sections(void)
 {
-	g_autofree char *included = save("first.xml", "<base>" METRIC("name=A expr=1")
-					 METRIC("name=B expr=2") "</base>", -1);
+	g_autofree char *included =
+		save("first.xml",
+		     "<base>" METRIC("name=A expr=1") METRIC("name=B expr=2") "</base>", -1);
 	g_autoptr(Catalog) catalog = load(
 		"gfx90a",
-		"<gfx90a base=\"base\">" METRIC("name=B expr=3") "</gfx90a>\n"
-		"<base>" METRIC("name=Late expr=4") "</base>\n"
-		"<GFX90A> # again <metric>\n"
-		"<metric # inside a tag\n descr = \"a \\\"<#>\\\"\n b\" expr=(A+B)/Forward name=C/>\n"
-		"<!-- <x> --><metric name='E' block=tcc event=200/></GFX90A>\n"
-		GLOBAL("name=Forward expr=\"5 * E_sum\"") GLOBAL("name=A expr=9")
-		"#include \"first.xml\"\n#include \"user\"");
+		"<gfx90a base=\"base\">" METRIC(
+			"name=B expr=3") "</gfx90a>\n"
+					 "<base>" METRIC(
+						 "name=Late expr=4") "</base>\n"
+								     "<GFX90A> # again <metric>\n"
+								     "<metric # inside a tag\n descr = \"a \\\"<#>\\\"\n b\" expr=(A+B)/Forward name=C/>\n"
+								     "<!-- <x> --><metric name='E' block=tcc event=200/></GFX90A>\n" GLOBAL(
+									     "name=Forward expr=\"5 * E_sum\"")
+									     GLOBAL("name=A expr=9") "#include \"first.xml\"\n#include \"user\"");
 
 	assert_means(catalog, "C", "(1 + 3) / (5 * reduce(E, sum))");
 	assert_means(catalog, "Late", "gfx90a has no *");
@@ -114,11 +117,13 @@ static void test_sections(void)
 
 static void test_layers(void)
 {
-	static const char family[] = "#include \"/nonexistent/metrics.xml\"\n<gfx9 base=gfx9_expr>"
-		METRIC("name=TCC_HIT block=TCC event=99") METRIC("name=New expr=1") "</gfx9>"
-		GLOBAL("name=FETCH_SIZE expr=2") GLOBAL("name=WRITE_SIZE expr=NONE")
-		GLOBAL("name=X expr=Y") GLOBAL("name=Y expr=X") GLOBAL("name=Z block=TCC event=999")
-		GLOBAL("name=Waves2 block=SQ event=5");
+	static const char family[] =
+		"#include \"/nonexistent/metrics.xml\"\n<gfx9 base=gfx9_expr>" METRIC(
+			"name=TCC_HIT block=TCC event=99")
+			METRIC("name=New expr=1") "</gfx9>" GLOBAL("name=FETCH_SIZE expr=2")
+				GLOBAL("name=WRITE_SIZE expr=NONE") GLOBAL("name=X expr=Y")
+					GLOBAL("name=Y expr=X") GLOBAL("name=Z block=TCC event=999")
+						GLOBAL("name=Waves2 block=SQ event=5");
 	g_autoptr(Catalog) first = load("gfx900", family);
 	g_autoptr(Catalog) later = load("gfx90a", family);
 
@@ -136,8 +141,8 @@ static void test_layers(void)
 
 static void test_yaml(void)
 {
-	static const char text[] = YAML("{ architectures: [gfx90a], expression: TCC_HIT * 0.5 }")
-		"    - { architectures: [gfx942], block: TCC, event: 3 }\n";
+	static const char text[] = YAML(
+		"{ architectures: [gfx90a], expression: TCC_HIT * 0.5 }") "    - { architectures: [gfx942], block: TCC, event: 3 }\n";
 	g_autoptr(Catalog) mi100 = load("gfx908", text);
 	g_autoptr(Catalog) mi200 = load("gfx90a", text);
 	g_autoptr(Catalog) mi300 = load("gfx942", text);
@@ -155,7 +160,8 @@ static void test_encodings(void)
 
 	for (size_t i = 0; i < ARRAY_SIZE(encodings); i++) {
 		gsize size;
-		g_autofree char *bytes = g_convert(text, -1, encodings[i], "UTF-8", NULL, &size, NULL);
+		g_autofree char *bytes = g_convert(text, -1, encodings[i], "UTF-8", NULL, &size,
+						   NULL);
 		g_autofree char *path = save("user", bytes, size);
 		g_autoptr(Catalog) catalog = load_file("gfx90a", path);
 
@@ -228,8 +234,8 @@ static void test_limits(void)
 static void test_corpus(void)
 {
 	static const char *const files[] = {
-		"2019/metrics.xml",	 "2019/gfx_metrics.xml",    "legacy/metrics.xml",
-		"legacy/gfx_metrics.xml", "user/jacobi-custom.xml", "sdk/counter_defs.yaml",
+		"2019/metrics.xml",	   "2019/gfx_metrics.xml",   "legacy/metrics.xml",
+		"legacy/gfx_metrics.xml",  "user/jacobi-custom.xml", "sdk/counter_defs.yaml",
 		"sdk/extra_counters.yaml",
 	};
 

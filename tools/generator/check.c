@@ -35,8 +35,9 @@ static void check_event(const struct catalog *catalog, const struct catalog_entr
 	if (first->kind != entry->kind || first->gated != entry->gated ||
 	    first->per_wave != entry->per_wave)
 		complain(entry, "has the id of %s, but another kind, rate or gating", first->name);
-	if (accumulates ? entry->kind != CATALOG_ACCUMULATOR :
-			  entry->kind == CATALOG_ACCUMULATOR && g_str_has_suffix(entry->name, "_HIRES"))
+	if (accumulates ?
+		    entry->kind != CATALOG_ACCUMULATOR :
+		    entry->kind == CATALOG_ACCUMULATOR && g_str_has_suffix(entry->name, "_HIRES"))
 		complain(entry, "the driver has %u as the accumulator of %s on %s",
 			 block->accumulator, block->name, catalog_chip(catalog)->name);
 }
@@ -58,14 +59,16 @@ static void check_metric(const struct catalog *catalog, const struct catalog_ent
 		complain(entry, "has no unit");
 	for (const char *const *group = entry->groups; *group; group++)
 		if (!expr_is_name(*group) || catalog_get_any_case(catalog, *group))
-			complain(entry, "the group \"%s\" needs a name, and one of its own", *group);
+			complain(entry, "the group \"%s\" needs a name, and one of its own",
+				 *group);
 }
 
 void check(const struct catalog *catalog)
 {
 	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(entry, catalog_entries(catalog))
+	{
 		if (!*entry->description)
 			complain(entry, "has no description");
 		check_case(catalog, entry);

@@ -8,7 +8,9 @@
 #include <stdio.h>
 #include <util/text.h>
 
-#define SPDX_TAG "SPDX-" "License-Identifier: GPL-2.0-only OR MIT"
+#define SPDX_TAG \
+	"SPDX-"  \
+	"License-Identifier: GPL-2.0-only OR MIT"
 #define GENERATED "Generated from amdgpu-perf's event definitions; do not edit."
 /* The group of the metrics that have none: the sums and means of single events. */
 #define UNGROUPED "Reductions"
@@ -32,7 +34,7 @@ char *perf_expression(const struct catalog *catalog, const struct catalog_entry 
 /* A C string literal, or NULL. */
 void print_string(FILE *out, const char *text);
 
-#define for_each_item(item, array) \
+#define for_each_item(item, array)      \
 	for (unsigned int item##_i = 0; \
 	     item##_i < (array)->len && ((item) = (array)->pdata[item##_i]); item##_i++)
 

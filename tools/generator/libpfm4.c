@@ -8,7 +8,8 @@ static unsigned int write_events(FILE *out, const struct catalog *catalog,
 	const struct catalog_entry *entry;
 	unsigned int count = 0;
 
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(entry, catalog_entries(catalog))
+	{
 		const struct catalog_entry *event = aliased_event(catalog, entry);
 
 		if (!event || event->block != block)
@@ -35,7 +36,8 @@ static void write_block(FILE *out, GString *index, const struct catalog *catalog
 
 	if (count)
 		g_string_append_printf(
-			index, "\t{ \"%s\", \"%s\", \"AMD GPU %s (%s) %s\", %u,\n\t  %s%s%s, %s, %u },\n",
+			index,
+			"\t{ \"%s\", \"%s\", \"AMD GPU %s (%s) %s\", %u,\n\t  %s%s%s, %s, %u },\n",
 			chip->name, lower, chip->name, chip->products, block->name, block->nr_slots,
 			"AMDGPU_XCC | AMDGPU_INST",
 			block->scope >= AMDGPU_PERF_PER_SE ? " | AMDGPU_SE" : "",
@@ -48,8 +50,8 @@ void write_libpfm4(FILE *out, const GPtrArray *catalogs)
 	const struct catalog *catalog;
 
 	fprintf(out, "/* %s */\n/* %s */\n", SPDX_TAG, GENERATED);
-	for_each_item(catalog, catalogs)
-		for (unsigned int i = 0; i < catalog_chip(catalog)->nr_blocks; i++)
-			write_block(out, index, catalog, &catalog_chip(catalog)->blocks[i]);
+	for_each_item(catalog, catalogs) for (unsigned int i = 0;
+					      i < catalog_chip(catalog)->nr_blocks; i++)
+		write_block(out, index, catalog, &catalog_chip(catalog)->blocks[i]);
 	fprintf(out, "\nstatic const struct amdgpu_table amdgpu_tables[] = {\n%s};\n", index->str);
 }

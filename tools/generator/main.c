@@ -10,10 +10,8 @@ static const struct output {
 	void (*write)(FILE *out, const GPtrArray *catalogs);
 	void (*fill)(const char *folder, const GPtrArray *catalogs);
 } outputs[] = {
-	{ "builtin", .write = write_builtin },
-	{ "driver", .write = write_driver },
-	{ "libpfm4", .write = write_libpfm4 },
-	{ "perf-json", .fill = write_perf_json },
+	{ "builtin", .write = write_builtin },	   { "driver", .write = write_driver },
+	{ "libpfm4", .write = write_libpfm4 },	   { "perf-json", .fill = write_perf_json },
 	{ "reference", .write = write_reference },
 };
 
@@ -53,8 +51,7 @@ static int generate(const struct output *output, const char *path, const char *f
 		return EXIT_FAILURE;
 	}
 	catalogs = resolve(all);
-	for_each_item(catalog, catalogs)
-		check(catalog);
+	for_each_item(catalog, catalogs) check(catalog);
 	if (g_hash_table_size(mistakes))
 		return EXIT_FAILURE;
 	if (folder)
@@ -76,7 +73,7 @@ int main(int argc, char **argv)
 			return generate(&outputs[i], argv[2], argv[3]);
 
 	for (size_t i = 0; i < ARRAY_SIZE(outputs); i++)
-		fprintf(stderr, "%-6s generator %s CATALOG.xml%s\n", i ? "" : "usage:",
-			outputs[i].name, outputs[i].fill ? " FOLDER" : "");
+		fprintf(stderr, "%-6s generator %s CATALOG.xml%s\n",
+			i ? "" : "usage:", outputs[i].name, outputs[i].fill ? " FOLDER" : "");
 	return 2;
 }

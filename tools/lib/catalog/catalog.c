@@ -227,8 +227,9 @@ static bool define_event(const struct catalog *catalog, const struct definition 
 		entry->per_wave = known->per_wave;
 		return true;
 	}
-	entry->kind = !kind ? CATALOG_EVENT :
-		      strcmp(kind, "level") ? CATALOG_ACCUMULATOR : CATALOG_LEVEL;
+	entry->kind = !kind		    ? CATALOG_EVENT :
+		      strcmp(kind, "level") ? CATALOG_ACCUMULATOR :
+					      CATALOG_LEVEL;
 	entry->gated = g_strcmp0(attributes[ATTRIBUTE_GATED], "no");
 	entry->per_wave = attributes[ATTRIBUTE_RATE];
 	return true;
@@ -242,8 +243,12 @@ bool catalog_define(struct catalog *catalog, const struct definition *definition
 	struct catalog_entry entry = {
 		.name = attributes[ATTRIBUTE_NAME],
 		.kind = CATALOG_METRIC,
-		.description = attributes[ATTRIBUTE_DESCR] ?: old ? old->description : "",
-		.unit = attributes[ATTRIBUTE_UNIT] ?: old ? old->unit : "",
+		.description = attributes[ATTRIBUTE_DESCR] ?:
+				       old		   ? old->description :
+							     "",
+		.unit = attributes[ATTRIBUTE_UNIT] ?:
+				old		   ? old->unit :
+						     "",
 		.formula = attributes[ATTRIBUTE_EXPR],
 		.builtin = builtin,
 		.file = definition->file,

@@ -7,10 +7,10 @@
 #include "expr.h"
 
 const char *const attribute_names[ATTRIBUTES] = {
-	[ATTRIBUTE_NAME] = "name",   [ATTRIBUTE_BLOCK] = "block", [ATTRIBUTE_EVENT] = "event",
-	[ATTRIBUTE_EXPR] = "expr",   [ATTRIBUTE_LIKE] = "like",	  [ATTRIBUTE_DESCR] = "descr",
-	[ATTRIBUTE_UNIT] = "unit",   [ATTRIBUTE_GROUP] = "group", [ATTRIBUTE_GATED] = "gated",
-	[ATTRIBUTE_KIND] = "kind",   [ATTRIBUTE_RATE] = "rate",
+	[ATTRIBUTE_NAME] = "name", [ATTRIBUTE_BLOCK] = "block", [ATTRIBUTE_EVENT] = "event",
+	[ATTRIBUTE_EXPR] = "expr", [ATTRIBUTE_LIKE] = "like",	[ATTRIBUTE_DESCR] = "descr",
+	[ATTRIBUTE_UNIT] = "unit", [ATTRIBUTE_GROUP] = "group", [ATTRIBUTE_GATED] = "gated",
+	[ATTRIBUTE_KIND] = "kind", [ATTRIBUTE_RATE] = "rate",
 };
 
 static const char *const choices[ATTRIBUTES][3] = {
@@ -85,8 +85,7 @@ void definitions_open(struct definitions *all, const char *name)
 	all->size++;
 }
 
-static bool append(struct section *section, struct member member,
-		   GError **error)
+static bool append(struct section *section, struct member member, GError **error)
 {
 	const char *name = member.definition.attributes[ATTRIBUTE_NAME];
 	struct member *copy;

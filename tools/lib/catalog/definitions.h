@@ -5,11 +5,11 @@
 
 #include "catalog.h"
 
-#define DEFINITIONS_MAX_FILES 64
-#define DEFINITIONS_MAX_NAME 128
+#define DEFINITIONS_MAX_FILES	    64
+#define DEFINITIONS_MAX_NAME	    128
 #define DEFINITIONS_MAX_PER_SECTION 5000
 /* In all sections together, the inherited ones included. */
-#define DEFINITIONS_MAX 200000
+#define DEFINITIONS_MAX		    200000
 
 enum attribute {
 	ATTRIBUTE_NAME,
@@ -37,7 +37,7 @@ struct definition {
 };
 
 /* Sections of the XML that are no chip's. */
-#define SECTION_GLOBAL "global"
+#define SECTION_GLOBAL	 "global"
 #define SECTION_GLOSSARY "glossary"
 #define SECTION_PORTABLE "portable"
 

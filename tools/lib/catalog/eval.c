@@ -243,7 +243,8 @@ static struct range *combine(const struct evaluation *run, const struct expr *ex
 	g_autofree struct range *range = range_new(wide->block, wide->shape);
 
 	if (left->block && right->block && !alike(left, right)) {
-		expr_error(run->error, "the instances of %s and %s do not pair up; reduce each first",
+		expr_error(run->error,
+			   "the instances of %s and %s do not pair up; reduce each first",
 			   left->block->name, right->block->name);
 		return NULL;
 	}
@@ -374,8 +375,9 @@ bool formula_eval(const struct formula *formula, const struct formula_gpu *gpus,
 
 	if (!nr_gpus)
 		return expr_error(error, "no GPU has these events");
-	if (formula_is_extreme(formula) ? !across_gpus(&run, root, root->reduction, value) :
-					  !eval_pooled(&run, root, formula_is_total(formula), value))
+	if (formula_is_extreme(formula) ?
+		    !across_gpus(&run, root, root->reduction, value) :
+		    !eval_pooled(&run, root, formula_is_total(formula), value))
 		return false;
 	return isfinite(*value) || expr_error(error, "the value is too large");
 }

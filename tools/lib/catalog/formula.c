@@ -224,7 +224,8 @@ static bool bind_dimensions(struct binder *binder, struct expr *expr, const stru
 		unsigned int collapsed = parsed->dimensions >> from & 1;
 
 		if (to > EXPR_INSTANCE && (collapsed || parsed->selected[from]))
-			return expr_error(binder->error, "the counters of %s are not told apart by %s",
+			return expr_error(binder->error,
+					  "the counters of %s are not told apart by %s",
 					  block->name, expr_dimension_names[from]);
 		expr->dimensions |= collapsed << to;
 		expr->selected[to] |= parsed->selected[from];

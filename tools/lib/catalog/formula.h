@@ -46,7 +46,7 @@ struct formula_counter {
 	enum formula_reduction reduction;
 };
 
-#define FORMULA_MAX_INSTANCES \
+#define FORMULA_MAX_INSTANCES                                               \
 	(AMDGPU_PERF_MAX_XCCS * AMDGPU_PERF_MAX_SES * AMDGPU_PERF_MAX_SAS * \
 	 AMDGPU_PERF_MAX_INSTANCES)
 

@@ -7,7 +7,7 @@
 #include "definitions.h"
 #include "expr.h"
 
-#define SUM_SUFFIX "_sum"
+#define SUM_SUFFIX	"_sum"
 #define MAX_SUGGESTIONS 4
 
 /* The L2's memory port was renamed with gfx940. */
@@ -149,8 +149,8 @@ static bool unknown(const struct catalog *catalog, const char *name, GError **er
 		append_chips(message, name);
 		append_nearest(message, catalog, name);
 	}
-	return expr_error(error, "%s has no event or metric \"%.*s\"%s", catalog_chip(catalog)->name,
-			  DEFINITIONS_MAX_NAME, name, message->str);
+	return expr_error(error, "%s has no event or metric \"%.*s\"%s",
+			  catalog_chip(catalog)->name, DEFINITIONS_MAX_NAME, name, message->str);
 }
 
 bool catalog_lookup(const struct catalog *catalog, const char *name, struct catalog_match *match,
@@ -184,7 +184,8 @@ const struct catalog_entry *catalog_summed_event(const struct catalog *catalog,
 {
 	g_autofree char *stem = entry->formula ? without_sum(entry->name) : NULL;
 	g_autoptr(Formula) formula = stem ? formula_new(catalog, entry->name, NULL) : NULL;
-	const struct formula_counter *counter = formula ? expr_reduced_counter(formula->root) : NULL;
+	const struct formula_counter *counter = formula ? expr_reduced_counter(formula->root) :
+							  NULL;
 
 	if (!counter || formula->root->reduction != FORMULA_SUM ||
 	    counter->accum != (counter->event->kind == CATALOG_LEVEL))

@@ -138,8 +138,8 @@ static bool read_attribute(struct reader *reader, struct tag *tag)
 		return expected(reader, "KEY=VALUE or \">\" (a value with spaces needs quotes)");
 	skip(reader);
 	if (!take(reader, "="))
-		return fail(reader, line, "expected \"=\" after %.32s (is a quotation mark missing?)",
-			    key);
+		return fail(reader, line,
+			    "expected \"=\" after %.32s (is a quotation mark missing?)", key);
 	if (!metric && !strcmp(key, "base"))
 		slot = &tag->base;
 	for (unsigned int i = 0; metric && i < ATTRIBUTES; i++)
@@ -202,8 +202,9 @@ static bool read_members(struct reader *reader, const struct tag *section)
 		if (tag.closing && !strcmp(tag.name, section->name))
 			return true;
 		if (tag.closing || strcmp(tag.name, "metric"))
-			return fail(reader, tag.line, "expected <metric> or </%.32s>, not <%s%.32s>",
-				    section->name, tag.closing ? "/" : "", tag.name);
+			return fail(reader, tag.line,
+				    "expected <metric> or </%.32s>, not <%s%.32s>", section->name,
+				    tag.closing ? "/" : "", tag.name);
 		if (!read_metric(reader, section->name, &tag))
 			return false;
 	}

@@ -19,7 +19,8 @@ static const struct yaml_tree *get_list(const struct reader *reader, const struc
 
 	if (list && list->type == YAML_TREE_LIST)
 		return list;
-	text_error(reader->error, reader->path, (list ?: map)->line, "expected a list \"%s:\"", key);
+	text_error(reader->error, reader->path, (list ?: map)->line, "expected a list \"%s:\"",
+		   key);
 	return NULL;
 }
 
