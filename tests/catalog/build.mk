@@ -20,7 +20,13 @@ PAPI_LIBS := $(PAPI)/lib/libpapi.so.7.0 -Wl,-rpath-link,$(LIBPFM4)/lib
 $(eval $(call program,$(CATALOG_GUEST)/bin/test-papi,tests/catalog/papi.c,$$(PAPI_LIBS)))
 $(CATALOG_GUEST)/bin/test-papi: | $(LIBPFM4)/lib/libpfm.so.4
 
-$(call objects,tests/catalog/metrics.c): PART_CFLAGS += $(GLIB_CFLAGS)
+$(call objects,tests/catalog/fake-counts.c): PART_CFLAGS += -fPIC
+$(eval $(call program,$(BUILD)/tests/catalog/fake-counts.so,tests/catalog/fake-counts.c,-shared))
+$(eval $(call program,$(BUILD)/tests/catalog/fake-machine,tests/catalog/fake-machine.c \
+	tools/lib/counting/gpu.c,$(CATALOG_LIBS)))
+test-programs: $(addprefix $(BUILD)/tests/catalog/,fake-counts.so fake-machine)
+
+$(call objects,tests/catalog/metrics.c tests/catalog/fake-machine.c): PART_CFLAGS += $(GLIB_CFLAGS)
 $(eval $(call program,$(CATALOG_GUEST)/bin/test-metrics,tests/catalog/metrics.c \
 	tools/lib/counting/gpu.c,$(CATALOG_LIBS) -ljansson))
 

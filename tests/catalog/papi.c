@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* test-papi SYNC-FILE COMMAND EVENT...: prints what PAPI counts while the shell command runs. */
+/*
+ * test-papi SYNC-FILE EVENT...
+ *
+ * Prints "ready" once PAPI is counting, and the counts when standard input ends.
+ */
 #include <err.h>
 #include <fcntl.h>
 #include <papi.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 static void check(int status, const char *what)
@@ -19,22 +22,24 @@ int main(int argc, char **argv)
 	int set = PAPI_NULL;
 	char text[16];
 
-	if (argc < 4)
-		errx(2, "usage: test-papi SYNC-FILE COMMAND EVENT...");
+	if (argc < 3)
+		errx(2, "usage: test-papi SYNC-FILE EVENT...");
 	check(PAPI_library_init(PAPI_VER_CURRENT), "PAPI_library_init");
 	check(PAPI_create_eventset(&set), "PAPI_create_eventset");
-	for (int i = 3; i < argc; i++)
+	for (int i = 2; i < argc; i++)
 		check(PAPI_add_named_event(set, argv[i]), argv[i]);
 
 	check(PAPI_start(set), "PAPI_start");
-	if (system(argv[2]))
-		errx(1, "the command failed");
+	puts("ready");
+	fflush(stdout);
+	while (getchar() != EOF)
+		continue;
 	/* PAPI_stop() reads before it disables, and would get the last periodic sample. */
 	if (read(open(argv[1], O_RDONLY), text, sizeof(text)) < 0)
 		err(1, "%s", argv[1]);
 	check(PAPI_stop(set, counts), "PAPI_stop");
 
-	for (int i = 3; i < argc; i++)
-		printf("%lld%c", counts[i - 3], i + 1 < argc ? ' ' : '\n');
+	for (int i = 2; i < argc; i++)
+		printf("%lld%c", counts[i - 2], i + 1 < argc ? ' ' : '\n');
 	return 0;
 }

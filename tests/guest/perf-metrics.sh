@@ -1,44 +1,33 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# Every metric of perf-amdgpu equals the catalog's evaluator on the counts that perf printed.
+# Every metric of perf-amdgpu equals the catalog's evaluator, under a random load
+# that differs between GPUs and between instances.
 #
 # machines: mi200
-# timeout: 600
+# timeout: 1200
 
 # shellcheck source=tests/lib/perf.sh
 . "$(dirname "$0")/../lib/perf.sh"
 
-gpus=$(printf '%s\n' "$PMUS"/amdgpu_grbm_* | sed 's/.*_//')
-declare all extra
-
-# A random load of those events, which differs between GPUs and has one instance above the rest.
-random_load() {
-	local gpu event
-
-	for gpu in $gpus; do
-		printf 'feed %s --seconds %s' "$gpu" "$1"
-		for event in "${@:2}"; do
-			roll all extra
-			printf ' %s=%s %s@0=%s' "$event" $((all >> 10)) "$event" $((extra >> 10))
-		done
-		echo ' &'
-	done
-	echo wait
-}
-
-for gpu in $gpus; do
-	start_feeder "$gpu"
+for pmu in "$PMUS"/amdgpu_grbm_*; do
+	start_feeder "${pmu##*_}"
 done
 
 mapfile -t plan < <(test-metrics plan)
 ok "there are metrics" test ${#plan[@]} -gt 0
 for batch in "${plan[@]}"; do
-	read -r seconds metrics events <<<"$batch"
-	# shellcheck disable=SC2086 # One event a word.
-	random_load "$seconds" $events >load
-	perf-amdgpu stat -a -j -o stat.json -M "$metrics" -- bash load
-	ok "$metrics" test-metrics check "$metrics" <stat.json
+	read -r chip metrics <<<"$batch"
+	seed=$RANDOM
+	test-metrics load "$chip" "$metrics" $seed >load
+	# On a slow machine, events that take turns may all miss a short load.
+	for _ in 1 2 3 4; do
+		perf-amdgpu stat -a -j -o stat.json -M "$metrics" -- bash load
+		faults=$(test-metrics check "$chip" "$metrics" $seed <stat.json 2>&1; echo "status $?")
+		[[ $faults = *'printed no count'* ]] || break
+		printf '%s\n' "$(<load)" "$(<load)" >longer && mv longer load
+	done
+	is "$chip: ${metrics//,/ }" "$faults" 'status 0'
 done
 
 stop_feeders
