@@ -6,10 +6,13 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #define MAX_ROWS 20000
 
@@ -17,10 +20,6 @@ static struct row {
 	unsigned long long type, config, config2, count;
 } rows[MAX_ROWS];
 static unsigned int nr_rows;
-
-/* Not from <unistd.h> and <sys/ioctl.h>, so that the arguments need no va_list. */
-long syscall(long number, void *a, long b, long c, long d, long e, long f);
-int ioctl(int fd, unsigned long request, void *argument);
 
 static void read_rows(void)
 {
@@ -52,12 +51,8 @@ static int counter(unsigned long long count)
 	return fd;
 }
 
-long syscall(long number, void *a, long b, long c, long d, long e, long f)
+static int open_event(const struct perf_event_attr *attr)
 {
-	const struct perf_event_attr *attr = a;
-
-	if (number != SYS_perf_event_open)
-		return ((typeof(&syscall))dlsym(RTLD_NEXT, "syscall"))(number, a, b, c, d, e, f);
 	if (!nr_rows)
 		read_rows();
 	for (const struct row *row = rows; row < rows + nr_rows; row++)
@@ -68,9 +63,26 @@ long syscall(long number, void *a, long b, long c, long d, long e, long f)
 	return -1;
 }
 
-int ioctl(int fd, unsigned long request, void *argument)
+long syscall(long number, ...)
+{
+	typeof(&syscall) next = dlsym(RTLD_NEXT, "syscall");
+	void *words[6];
+	va_list args;
+
+	va_start(args, number);
+	for (int i = 0; i < 6; i++)
+		words[i] = va_arg(args, void *);
+	va_end(args);
+	if (number == SYS_perf_event_open)
+		return open_event(words[0]);
+	return next(number, words[0], words[1], words[2], words[3], words[4], words[5]);
+}
+
+/* perf stat needs no ioctl but those that switch events, which have nothing to do here. */
+int ioctl(__attribute__((unused)) int fd, unsigned long request, ...)
 {
 	if (request == PERF_EVENT_IOC_ENABLE || request == PERF_EVENT_IOC_DISABLE)
 		return 0;
-	return ((typeof(&ioctl))dlsym(RTLD_NEXT, "ioctl"))(fd, request, argument);
+	errno = ENOTTY;
+	return -1;
 }

@@ -19,13 +19,13 @@ ok "there are metrics" test ${#plan[@]} -gt 0
 for batch in "${plan[@]}"; do
 	read -r chip metrics <<<"$batch"
 	seed=$RANDOM
-	test-metrics load "$chip" "$metrics" $seed >load
+	test-metrics load "$chip" "$metrics" "$seed" >load.sh
 	# On a slow machine, events that take turns may all miss a short load.
 	for _ in 1 2 3 4; do
-		perf-amdgpu stat -a -j -o stat.json -M "$metrics" -- bash load
-		faults=$(test-metrics check "$chip" "$metrics" $seed <stat.json 2>&1; echo "status $?")
+		perf-amdgpu stat -a -j -o stat.json -M "$metrics" -- bash load.sh
+		faults=$(test-metrics check "$chip" "$metrics" "$seed" <stat.json 2>&1; echo "status $?")
 		[[ $faults = *'printed no count'* ]] || break
-		printf '%s\n' "$(<load)" "$(<load)" >longer && mv longer load
+		cat load.sh load.sh >longer && mv longer load.sh
 	done
 	is "$chip: ${metrics//,/ }" "$faults" 'status 0'
 done

@@ -67,8 +67,7 @@ void check(const struct catalog *catalog)
 {
 	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog))
-	{
+	for_each_item(entry, catalog_entries(catalog)) {
 		if (!*entry->description)
 			complain(entry, "has no description");
 		check_case(catalog, entry);

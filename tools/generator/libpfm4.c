@@ -8,8 +8,7 @@ static unsigned int write_events(FILE *out, const struct catalog *catalog,
 	const struct catalog_entry *entry;
 	unsigned int count = 0;
 
-	for_each_item(entry, catalog_entries(catalog))
-	{
+	for_each_item(entry, catalog_entries(catalog)) {
 		const struct catalog_entry *event = aliased_event(catalog, entry);
 
 		if (!event || event->block != block)
@@ -50,8 +49,8 @@ void write_libpfm4(FILE *out, const GPtrArray *catalogs)
 	const struct catalog *catalog;
 
 	fprintf(out, "/* %s */\n/* %s */\n", SPDX_TAG, GENERATED);
-	for_each_item(catalog, catalogs) for (unsigned int i = 0;
-					      i < catalog_chip(catalog)->nr_blocks; i++)
-		write_block(out, index, catalog, &catalog_chip(catalog)->blocks[i]);
+	for_each_item(catalog, catalogs)
+		for (unsigned int i = 0; i < catalog_chip(catalog)->nr_blocks; i++)
+			write_block(out, index, catalog, &catalog_chip(catalog)->blocks[i]);
 	fprintf(out, "\nstatic const struct amdgpu_table amdgpu_tables[] = {\n%s};\n", index->str);
 }

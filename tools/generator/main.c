@@ -51,7 +51,8 @@ static int generate(const struct output *output, const char *path, const char *f
 		return EXIT_FAILURE;
 	}
 	catalogs = resolve(all);
-	for_each_item(catalog, catalogs) check(catalog);
+	for_each_item(catalog, catalogs)
+		check(catalog);
 	if (g_hash_table_size(mistakes))
 		return EXIT_FAILURE;
 	if (folder)

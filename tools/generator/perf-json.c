@@ -30,16 +30,15 @@ static void write_events(const char *folder, const struct catalog *catalog,
 	g_autoptr(json_t) list = json_array();
 	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog))
-	{
+	for_each_item(entry, catalog_entries(catalog)) {
 		const struct catalog_entry *event = aliased_event(catalog, entry);
 
 		if (!event || event->block != block)
 			continue;
 		json_array_append_new(list,
-				      json_pack("{ss so ss* ss ss ss}", "EventName", entry->name,
-						"EventCode", json_sprintf("0x%x", event->id),
-						"Filter",
+				      json_pack("{s:s, s:o, s:s*, s:s, s:s, s:s}", "EventName",
+						entry->name, "EventCode",
+						json_sprintf("0x%x", event->id), "Filter",
 						event->kind == CATALOG_LEVEL ? "accum=1" : NULL,
 						"BriefDescription", entry->description, "Unit", pmu,
 						"Compat", catalog_chip(catalog)->name));
@@ -52,17 +51,17 @@ static void write_metrics(const char *folder, const struct catalog *catalog)
 	g_autoptr(json_t) list = json_array();
 	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog))
-	{
+	for_each_item(entry, catalog_entries(catalog)) {
 		g_autofree char *groups = g_strjoinv(";", (char **)entry->groups);
 		g_autofree char *expression = perf_expression(catalog, entry, NULL);
 
 		if (!expression)
 			continue;
 		json_array_append_new(list,
-				      json_pack("{ss ss ss so* ss ss}", "MetricName", entry->name,
-						"MetricExpr", expression, "MetricGroup",
-						*groups ? groups : UNGROUPED, "ScaleUnit",
+				      json_pack("{s:s, s:s, s:s, s:o*, s:s, s:s}", "MetricName",
+						entry->name, "MetricExpr", expression,
+						"MetricGroup", *groups ? groups : UNGROUPED,
+						"ScaleUnit",
 						*entry->unit ? json_sprintf("1%s", entry->unit) :
 							       NULL,
 						"BriefDescription", entry->description, "Compat",
@@ -90,8 +89,7 @@ void write_perf_json(const char *folder, const GPtrArray *catalogs)
 {
 	const struct catalog *catalog;
 
-	for_each_item(catalog, catalogs)
-	{
+	for_each_item(catalog, catalogs) {
 		const struct amdgpu_perf_chip *chip = catalog_chip(catalog);
 
 		for (unsigned int i = 0; i < chip->nr_blocks; i++)

@@ -99,8 +99,7 @@ static bool has(const struct resolver *resolver, const char *name)
 	if (!g_hash_table_add(resolver->tried, g_strdup(name)))
 		return false;
 	g_hash_table_add(resolver->trying, (char *)name);
-	for_each_item(definition, resolver->portable)
-	{
+	for_each_item(definition, resolver->portable) {
 		g_autoptr(Expr) expr = NULL;
 
 		if (strcmp(definition->attributes[ATTRIBUTE_NAME], name))
@@ -123,11 +122,10 @@ static void define_section(const struct resolver *resolver, const char *name)
 	const struct definition *definition;
 
 	for (int metrics = 0; section && metrics < 2; metrics++)
-		for_each_item(definition,
-			      section) if (!!definition->attributes[ATTRIBUTE_EXPR] == metrics &&
-					   !catalog_get(resolver->catalog,
-							definition->attributes[ATTRIBUTE_NAME]))
-			define(resolver, *definition);
+		for_each_item(definition, section)
+			if (!!definition->attributes[ATTRIBUTE_EXPR] == metrics &&
+			    !catalog_get(resolver->catalog, definition->attributes[ATTRIBUTE_NAME]))
+				define(resolver, *definition);
 }
 
 static bool is_known(const struct resolver *resolver, const char *name)
@@ -140,8 +138,7 @@ static void report_unused(const struct resolver *resolver)
 	const GPtrArray *glossary = definitions_section(resolver->all, SECTION_GLOSSARY);
 	const struct definition *definition;
 
-	for_each_item(definition, resolver->portable)
-	{
+	for_each_item(definition, resolver->portable) {
 		const char *const *attributes = definition->attributes;
 		g_autoptr(Expr) expr = expr_parse(attributes[ATTRIBUTE_EXPR] ?: "0", NULL);
 		const char *unknown = missing(resolver, expr, false, is_known);
@@ -154,8 +151,7 @@ static void report_unused(const struct resolver *resolver)
 	}
 	if (!glossary)
 		return;
-	for_each_item(definition, glossary)
-	{
+	for_each_item(definition, glossary) {
 		const char *like = definition->attributes[ATTRIBUTE_LIKE];
 
 		if (like && !definitions_find(resolver->all, SECTION_GLOSSARY, like))

@@ -28,11 +28,11 @@ static void write_tables(FILE *out, const GPtrArray *catalogs, const char *heade
 	const struct catalog *catalog;
 
 	fprintf(out, "// %s\n/* %s */\n#include %s\n", SPDX_TAG, GENERATED, header);
-	for_each_item(catalog, catalogs)
-	{
+	for_each_item(catalog, catalogs) {
 		fprintf(out, "\nstatic const struct %s %s[] = {\n", row_type,
 			catalog_chip(catalog)->name);
-		for_each_item(entry, catalog_entries(catalog)) write_row(out, catalog, entry);
+		for_each_item(entry, catalog_entries(catalog))
+			write_row(out, catalog, entry);
 		fputs("};\n", out);
 	}
 	fprintf(out, "\nconst struct %s %ss[] = {\n", index, index);

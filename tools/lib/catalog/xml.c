@@ -55,20 +55,25 @@ static bool take(struct reader *reader, const char *text)
 	return true;
 }
 
+/* Passes text that starts with @open, up to and including @close. */
+static bool pass(struct reader *reader, const char *open, const char *close)
+{
+	const char *end = strncmp(reader->at, open, strlen(open)) ? NULL :
+								    strstr(reader->at, close);
+
+	if (end)
+		advance(reader, end + strlen(close));
+	return end;
+}
+
 /* Passes white space and comments, and returns the next character. */
 static char skip(struct reader *reader)
 {
-	const char *end;
-
 	for (;;) {
 		advance(reader, reader->at + strspn(reader->at, SPACE));
 		if (*reader->at == '#')
 			advance(reader, strchrnul(reader->at, '\n'));
-		else if (!strncmp(reader->at, "<!--", 4) && (end = strstr(reader->at, "-->")))
-			advance(reader, end + 3);
-		else if (!strncmp(reader->at, "<?", 2) && (end = strstr(reader->at, "?>")))
-			advance(reader, end + 2);
-		else
+		else if (!pass(reader, "<!--", "-->") && !pass(reader, "<?", "?>"))
 			return *reader->at;
 	}
 }
