@@ -6,7 +6,7 @@
 # Arguments name the faults to try, in place of the usual ones.
 #
 # machines: faults
-# machines-all: faults-debug
+# machines-all: faults-debug faults-6.12
 # timeout: 1200
 
 # shellcheck source=tests/lib/faults.sh
@@ -57,17 +57,28 @@ outage() {
 
 	if [ "$2" ]; then
 		ok "$1: the state is $2" eventually 60 state_is 0 "$2"
-		like "$1: new events are refused with $3" "$(refusals)" "^($3 ?)+$"
+		# An older perf first tries attributes that no uncore PMU takes.
+		like "$1: new events are refused with $3" "$(refusals)" "^(EINVAL )*($3 ?)+$"
 	fi
 	[ "$1" != foreign ] ||
 		like "$1: it is left alone" "$(gpu-ctl --gpu 0 stats --all)" ' foreign_writes=0 '
 	mend "$1" 0
+	[ "$1/$RIG_KERNEL/$RIG_ROUTE" != unbind/6.12/queue ] || reload_amdgpu
 	ok "$1: open events resume by themselves" eventually 120 synced
 	synced
 	test-load 0 "TCC:17=$after"
 	stop_perf long
 	is "$1: they count on, and show the gap" "$(result long)" "$((before + after)) scaled"
 	is "$1: the next run is exact" "$(run_once "$during")" "$during exact"
+}
+
+# That kernel's KFD stays locked after an unbind.
+reload_amdgpu() {
+	rig-daemon wait
+	refuses "unbind: doctor says that amdgpu is stuck" 'cannot recover: reload amdgpu' \
+		amdgpu-perf doctor
+	ok "unbind: amdgpu unloads under open events" eventually 60 rmmod amdgpu
+	modprobe amdgpu
 }
 
 logged() {
@@ -102,7 +113,7 @@ released() {
 }
 
 is_waiting() {
-	[[ $(<"/proc/$1/stack") = *amdgpu_perf_wait* ]]
+	grep -qs amdgpu_perf_wait "/proc/$1/stack"
 }
 
 # The GPU takes so long that perf is caught inside the module, opening and then disabling.
@@ -170,7 +181,9 @@ runtime_pm() {
 
 try() {
 	case $RIG_ROUTE/$1 in
-	debugfs/hang) skip "$1" "this route has no queue to hang" ;;
+	debugfs/hang | debugfs/slow | debugfs/perf-killed)
+		skip "$1" "the emulator can hold up only a queue"
+		;;
 	*/slow) harmless "$1" ;;
 	*/all-ones) outage "$1" failing EIO ;;
 	*/hang | */daemon-stopped) outage "$1" failing ETIMEDOUT ;;
