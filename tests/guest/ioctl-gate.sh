@@ -13,8 +13,11 @@
 
 mock=LD_PRELOAD=$libraries/profiler-mock.so
 record=/run/profiler-mock
-id=$(grep -hvx 0 /sys/class/kfd/kfd/topology/nodes/*/gpu_id | head -n 1)
 gpu0=$(address 0)
+# KFD lists GPUs in the order in which they were bound.
+node=$(grep -lx "location_id $((0x${gpu0:5:2} << 8 | 0x${gpu0:8:2} << 3))" \
+	/sys/class/kfd/kfd/topology/nodes/*/properties)
+id=$(<"${node%/*}/gpu_id")
 lock="op=0 gpu=$id lock=1 enable=1" unlock="op=0 gpu=$id lock=0 enable=1"
 
 # calls: those that have been made since the last time.
