@@ -27,14 +27,15 @@ struct machine {
 static void size_vram(struct machine *machine)
 {
 	enum {
-		SMALLEST = 64,
+		USUAL = 64,
 		LARGEST = 256,
 		ROOM = 448
 	};
-	unsigned int total = machine->nr_gpus * SMALLEST;
+	unsigned int least = machine->nr_gpus * USUAL > ROOM ? USUAL / 2 : USUAL;
+	unsigned int total = machine->nr_gpus * least;
 
 	for (struct gpu *gpu = machine->gpus; gpu < machine->gpus + machine->nr_gpus; gpu++) {
-		unsigned int mib = SMALLEST;
+		unsigned int mib = least;
 
 		for (; gpu->topology.xccs > 1 && mib < LARGEST && total + mib <= ROOM; mib *= 2)
 			total += mib;
