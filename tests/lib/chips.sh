@@ -1,0 +1,129 @@
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+# shellcheck shell=bash
+#
+# For guest tests that run on any chip. What a GPU has comes from the emulator, not from sysfs.
+
+# shellcheck source=tests/lib/perf.sh
+. "$(dirname "${BASH_SOURCE[0]}")/perf.sh"
+
+# By GPU number: the chip, without the emulator's options.
+IFS=, read -ra CHIPS <<<"$RIG_GPUS"
+CHIPS=("${CHIPS[@]%%:*}")
+
+# The published L2 hit event of each supported chip, as BLOCK:ID.
+declare -A L2_HIT=(
+	[gfx803]=TCC:18 [gfx900]=TCC:20 [gfx906]=TCC:20 [gfx908]=TCC:17 [gfx90a]=TCC:17
+	[gfx942]=TCC:17 [gfx950]=TCC:21 [gfx1030]=GL2C:42 [gfx1100]=GL2C:42 [gfx1201]=GL2C:41
+)
+
+# gpus_of PATTERN: the first GPU of each supported chip whose name matches.
+gpus_of() {
+	local gpu seen=' '
+
+	for gpu in "${!CHIPS[@]}"; do
+		# shellcheck disable=SC2053 # It may hold wildcards.
+		[[ ${CHIPS[gpu]} = $1 && ${L2_HIT[${CHIPS[gpu]}]} ]] || continue
+		[[ $seen = *" ${CHIPS[gpu]} "* ]] || echo "$gpu"
+		seen+="${CHIPS[gpu]} "
+	done
+}
+
+# use_gpu GPU: sets gpu, chip, blocks, l2 (the L2's block), and each block's figures.
+# shellcheck disable=SC2034 # The tests read them.
+use_gpu() {
+	local block rest
+
+	gpu=$1 chip=${CHIPS[$1]} blocks=()
+	l2=${L2_HIT[$chip]%:*}
+	declare -gA slots=() instances=() live=() dead=()
+	while read -r block rest; do
+		[[ $rest =~ slots=([0-9]+)\ instances=([0-9]+)\ live=([0-9]+)\ dead=(.*) ]]
+		blocks+=("$block")
+		slots[$block]=${BASH_REMATCH[1]} instances[$block]=${BASH_REMATCH[2]}
+		live[$block]=${BASH_REMATCH[3]} dead[$block]=${BASH_REMATCH[4]//,/ }
+	done < <(gpu-ctl --gpu "$gpu" units)
+}
+
+# aliases BLOCK: a line "ID NAME" for each named event, with a third word for a level.
+aliases() {
+	local directory=$PMUS/amdgpu_${1,,}_$gpu/events file text
+
+	for file in "$directory"/*; do
+		[ -e "$file" ] || continue
+		read -r text <"$file"
+		[[ $text =~ ^event=(0x[0-9a-f]+|0)(,accum=1)?$ ]] || BASH_REMATCH=('' -1)
+		echo "$((BASH_REMATCH[1])) ${file##*/}${BASH_REMATCH[2]:+ level}"
+	done
+}
+
+# is_narrow BLOCK: its counters have 32 bits.
+is_narrow() {
+	[[ $1 = SQ && $chip = gfx1[12]* ]]
+}
+
+# roll_for BLOCK VARIABLE...: as roll, but far from filling a counter of 32 bits.
+roll_for() {
+	local name
+
+	roll "${@:2}"
+	is_narrow "$1" || return 0
+	for name in "${@:2}"; do
+		printf -v "$name" %d $((${!name} % (1 << 22)))
+	done
+}
+
+# The route by which the daemon serves the GPU.
+route() {
+	sed -n 's/^route //p' "/run/amdgpu-perf/$(<"$PMUS/amdgpu_grbm_$gpu/caps/pci_address")"
+}
+
+# Keeps GRBM's event 2 open until "stop_perf holder", so that the daemon need not make a
+# queue for each run. On a busy host that can take longer than the daemon allows itself.
+hold_gpu() {
+	for _ in 1 2 3; do
+		start_perf holder -a -e cpu-clock -e "amdgpu_grbm_$gpu/event=2/"
+		! state_is "$gpu" counting || return 0
+		stop_perf holder
+	done
+	fail "$chip: the GPU cannot be held"
+	finish
+}
+
+# gpu_state KEY: one line of "gpu-ctl state".
+gpu_state() {
+	gpu-ctl --gpu "$gpu" state | sed -n "s/^$1=//p"
+}
+
+# A run is built up by "expect" and by adding to the array "load".
+run_events=() run_counts=() load=()
+
+# expect BLOCK TERMS COUNT
+expect() {
+	run_events+=("amdgpu_${1,,}_$gpu/$2/")
+	run_counts+=("$3")
+}
+
+# run_is_exact: counts the load, and explains each count that is wrong or scaled.
+run_is_exact() {
+	local list i=0 wrong=0 value share
+
+	printf -v list %s, "${run_events[@]}"
+	: >stat.csv
+	perf stat -x'|' -o stat.csv -e "${list%,}" -- bash -c "feed $gpu ${load[*]}"
+	while IFS='|' read -r value _ _ _ share _; do
+		[ "$share" ] || continue
+		if [ "$value $share" != "${run_counts[i]} 100.00" ]; then
+			diag "${run_events[i]}: $value at $share%, not ${run_counts[i]}"
+			wrong=1
+		fi
+		i=$((i + 1))
+	done <stat.csv
+	[ $i = ${#run_counts[@]} ] || wrong=1
+	run_events=() run_counts=() load=()
+	return $wrong
+}
+
+# check_run NAME
+check_run() {
+	if run_is_exact; then pass "$1"; else fail "$1"; fi
+}
