@@ -142,10 +142,10 @@ int main(int argc, char **argv)
 			copy = parse_size(optarg);
 		else if (option == 'i')
 			lines = true;
-		else if (option == 'h')
-			return fputs(usage, stdout) < 0;
-		else
+		else if (option != 'h')
 			bad = true;
+		else
+			return fputs(usage, stdout) < 0;
 	}
 	if (bad || lines == (replay || copy || optind < argc) || (replay && copy)) {
 		fputs(usage, stderr);
