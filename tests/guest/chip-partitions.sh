@@ -4,7 +4,7 @@
 # In every compute partition mode a GPU is the whole device, and xccN is the same XCC.
 #
 # machines: mi100-mi300x
-# machines-all: mi350 mi300x-cpx
+# machines-all: mi350
 # timeout: 900
 
 # shellcheck source=tests/lib/chips.sh

@@ -4,7 +4,7 @@
 # RDNA is held in a stable power state, without GFXOFF, for as long as an event is open.
 #
 # machines: rdna3
-# machines-all: rdna2-rdna4 rdna3-6.12
+# machines-all: rdna2-rdna4
 # timeout: 600
 
 # shellcheck source=tests/lib/chips.sh

@@ -109,6 +109,11 @@ static char *tally(const struct catalog *catalog, bool metrics)
 	return g_strdup_printf("%u/%u", passed, all);
 }
 
+static bool has_queues(const struct amdgpu_perf_chip *chip)
+{
+	return !g_str_has_prefix(chip->name, "gfx8");
+}
+
 static bool has_partitions(const struct amdgpu_perf_chip *chip)
 {
 	return chip->xccs > 1;
@@ -127,7 +132,7 @@ static const struct summary_row {
 } summary[] = {
 	{ "AMD's traces", .topic = "trace" },
 	{ "Published ids", .topic = "ids" },
-	{ "Queue route", .topic = "queue" },
+	{ "Queue route", "queue", NULL, has_queues },
 	{ "Debugfs route", .topic = "debugfs" },
 	{ "SPX", "partition", "SPX", has_partitions },
 	{ "DPX", "partition", "DPX", has_partitions },
@@ -238,13 +243,14 @@ static const char summary_text[] =
 	"=======\n"
 	"\n"
 	"\"AMD's traces\" means that the module writes what aqlprofile writes, but for the\n"
-	"differences in :doc:`../dev/sequences`; gfx803's traces are from Mesa. gfx803\n"
-	"has no queue route. The last two rows sum up the tables below.\n";
+	"differences in :doc:`../dev/sequences`; gfx803's traces are from Mesa. The\n"
+	"last two rows sum up the tables below.\n";
 
 static const char blocks_text[] =
 	"\nBlocks\n======\n\n"
 	"The routes by which each counter of the block counted exactly, on single\n"
-	"instances and on all.\n";
+	"instances and on all. By debugfs, the TA, TD and TCP of gfx942 and gfx950 were\n"
+	"tested only with one counter, on single instances.\n";
 
 static const char events_text[] = "\nEvents\n======\n\n"
 				  "The id under which the event counted a random load exactly.\n";
