@@ -208,13 +208,12 @@ static double number_of(const json_t *row, const char *key)
 	return end == text_of(row, key) ? NAN : value;
 }
 
-/* perf prints a sum over the GPUs, so each is given an equal share. */
+/* perf prints a sum over the GPUs, so each is given an equal share. Other chips count 0. */
 static bool printed_count(void *data, const struct formula_counter *counter, double *value,
 			  GError **error)
 {
 	const struct gpu *gpu = data;
-	g_autofree char *pmu = catalog_pmu_name(counter->event->block);
-	g_autofree char *name = g_strdup_printf("%s/%s%s/", pmu, counter->event->name,
+	g_autofree char *name = g_strdup_printf("/%s%s/", counter->event->name,
 						counter->reduction == FORMULA_MAX ? ",max" : "");
 	unsigned int peers = 0;
 	json_t *row;
@@ -224,7 +223,8 @@ static bool printed_count(void *data, const struct formula_counter *counter, dou
 		peers += ((struct gpu *)gpus->pdata[i])->chip == gpu->chip;
 	*value = 0;
 	json_array_foreach(rows, i, row)
-		if (!strcmp(text_of(row, "event"), name) && number_of(row, "counter-value") > 0)
+		if (g_str_has_suffix(text_of(row, "event"), name) &&
+		    number_of(row, "counter-value") > 0)
 			*value += number_of(row, "counter-value") / peers;
 	return *value > 0 || expr_error(error, "perf printed no count of %s", name);
 }
