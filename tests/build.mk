@@ -2,7 +2,7 @@
 #
 # Each of these scripts installs and builds what it needs.
 
-.PHONY: test test-all demo lint format
+.PHONY: test test-all demo bench lint format
 
 test:
 	@tests/run $(TESTS)
@@ -12,6 +12,9 @@ test-all:
 
 demo:
 	@tests/vm/run --gpus gfx90a,gfx90a tests/vm/demo
+
+bench:
+	@tests/bench/run
 
 lint:
 	@scripts/lint $(FILES)

@@ -27,7 +27,6 @@ enum {
 #define assert_exact(evsel, count)                                     \
 	do {                                                           \
 		struct perf_counts_values values = client_read(evsel); \
-                                                                       \
 		g_assert_cmpuint(values.val, ==, (count));             \
 		g_assert_cmpuint(values.run, ==, values.ena);          \
 		g_assert_cmpuint(values.run, >, 0);                    \

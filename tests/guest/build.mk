@@ -13,6 +13,7 @@ endef
 $(call objects,tests/guest/client.c): PART_CFLAGS += $(GLIB_CFLAGS) $(LIBPERF_CFLAGS)
 $(call objects,tests/guest/client.c): | $(LIBPERF_HEADERS)
 $(eval $(call client,abi))
+$(eval $(call client,cost))
 
 $(call objects,tests/guest/slow-bridge.c): PART_CFLAGS += -fPIC -U_FORTIFY_SOURCE
 $(eval $(call program,$(GUEST)/lib/slow-bridge.so,tests/guest/slow-bridge.c,-shared))

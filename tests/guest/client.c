@@ -118,7 +118,7 @@ void client_load(const char *format, ...)
 	va_list arguments;
 
 	if (!to) {
-		char *command[] = { "gpu-load", "--stdin", NULL };
+		g_auto(GStrv) command = g_strsplit("gpu-load --stdin", " ", -1);
 		int in, out;
 
 		g_assert_true(g_spawn_async_with_pipes(NULL, command, NULL, G_SPAWN_SEARCH_PATH,

@@ -42,6 +42,7 @@ ok "-I 100: the load is spread over them" test "$busy" -ge 5
 gpu-ctl --gpu 0 slow 100
 perf stat -I 20 -x'|' -o stat.csv -e $hit -- bash -c "feed 0 --seconds 2 TCC:17=2000000000"
 gpu-ctl --gpu 0 clear
+# shellcheck disable=SC2016 # For awk.
 ok "-I faster than the GPU answers: no interval claims a zero" awk -F'|' '
 	$2 + 0 { counted = 1; wrong += zeros; zeros = 0 }
 	counted && $2 == "0" { zeros++ }
