@@ -12,7 +12,5 @@ ok "building what is installed" make -s all man docs
 mkdir "$work/share/tree"
 cp -R --parents Documentation Makefile drivers include scripts tools \
 	build/{Documentation,bin,gen/catalog.c,lib,man} "$work/share/tree"
-module=$(tests/vm/build-module newest)
-objcopy --strip-debug "$module/amdgpu_perf.ko" "$work/share/amdgpu_perf.ko"
 boot_twice source
 finish

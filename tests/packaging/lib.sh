@@ -13,8 +13,10 @@ mkdir "$work/share"
 
 # boot_twice METHOD: runs in-guest, whose checks become this test's.
 boot_twice() {
-	local boot line status
+	local boot line module status
 
+	module=$(tests/vm/build-module newest)
+	objcopy --strip-debug "$module/amdgpu_perf.ko" "$work/share/amdgpu_perf.ko"
 	for boot in first second; do
 		tests/vm/run --gpus gfx90a --systemd "$work/disk" --share "$work/share" \
 			tests/packaging/in-guest "$1" $boot >"$work/tap"
