@@ -53,7 +53,7 @@ tool=$root/usr/local/bin/amdgpu-perf
 like "without the clone, list knows the events" "$("$tool" list --chip gfx90a TCC_HIT)" 'TCC_HIT'
 like "stat knows the metrics" "$("$tool" stat --dry-run --chip gfx90a -M L2CacheHit 2>&1)" 'TCC_MISS'
 like "the daemon runs" "$("$root/usr/local/sbin/amdgpu-perfd" --version)" '^amdgpu-perfd [0-9]'
-is "every man page is there" "$(find "$root/usr/local/share/man" -name 'amdgpu-perf*' | wc -l)" \
+is "every man page is there" "$(find "$root/usr/local/share/man" -name '*amdgpu*' | wc -l)" \
 	"$(find "$tree/Documentation/man" -name '*.rst' | wc -l)"
 
 module=$(echo "$root"/usr/src/amdgpu-perf-*)
