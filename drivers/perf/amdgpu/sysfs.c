@@ -109,7 +109,6 @@ static const struct attribute_group format_group = {
 	static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *page) \
 	{                                                                                         \
 		const struct amdgpu_perf_pmu *pmu = to_pmu(dev);                                  \
-                                                                                                  \
 		return sysfs_emit(page, format "\n", __VA_ARGS__);                                \
 	}                                                                                         \
 	static DEVICE_ATTR_RO(name)
