@@ -63,11 +63,16 @@ sync_gpus() {
 }
 
 # spend_one_sample GPUS: tries until none of the periodic samples has fallen in between.
+# Part of one can get in unseen, so the same figure must come twice.
 spend_one_sample() {
+	local -A seen
+
 	for _ in {1..50}; do
 		sync_gpus "$1"
 		spend sync_gpus "$1"
-		[ "${spent[samples]}" != "$1" ] || return 0
+		[ "${spent[samples]}" = "$1" ] || continue
+		[ -z "${seen[${spent[reads]}]:-}" ] || return 0
+		seen[${spent[reads]}]=1
 	done
 	fail "no sample could be seen alone"
 }
