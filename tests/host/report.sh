@@ -238,4 +238,19 @@ bad_counts $in/run.jsonl '2s/"xccs":1/"xccs":99/' '2: xccs is 99'
 refuses "an endless dump" 'not a text file' report --from /dev/zero
 refuses "a misspelt metric" L2CacheHit report -M L2CacheHti --from $in/dump
 refuses "a GPU that is not there" 'its GPUs are: 0' report --gpu 3 --from $in/dump
+
+# edited FILE SED: a level of 400, 800 and 1200 over 10, 20 and 30 waves, with FILE changed.
+edited() {
+	rm -rf "$tmp/edited" && cp -r $in/dump "$tmp/edited" && sed -i "$2" "$tmp/edited/$1.csv"
+	report --json --from "$tmp/edited" -i <(panel 'MAX(SQ_LEVEL_WAVES_ACCUM / SQ_WAVES)')
+}
+
+for file in pmc_perf SQ_LEVEL_WAVES; do
+	like "$file in another order" "$(edited $file '2{h;d};$G')" '"value": 40,.*"coverage": 1,'
+	refuses "$file with a dispatch twice" 'WAVES.csv:[34]: dispatch 1 stands twice' edited $file 3p
+	refuses "$file without ids" 'WAVES.csv:1: .*need Dispatch_ID' edited $file 's/^[^,]*,//'
+done
+like "a dispatch that was deleted" "$(edited pmc_perf 2d)" '"value": 40,.*"coverage": 1,'
+like "one that a level lacks" "$(edited SQ_LEVEL_WAVES 2d)" '"value": 40,.*"coverage": 0.666'
+like "one of another kernel" "$(edited SQ_LEVEL_WAVES 's/idle/busy/')" '"value": 40,.*"coverage": 0.666'
 finish

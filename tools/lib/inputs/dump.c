@@ -33,7 +33,7 @@ static const char *const role_keys[NR_ROLES] = {
  * @rows: one more than the row of each dispatch of the long form
  * @origin: the first timestamp, if @has_origin
  * @has_origin: see there
- * @nr_rows: read from the current file
+ * @unjoined: for a level's file, one more than the row of each dispatch id; see join_level()
  * @columns: for each field of the current file, its column or NULL
  * @integrals: likewise, where an accumulator is kept under its level's name
  */
@@ -42,7 +42,7 @@ struct state {
 	GHashTable *rows;
 	uint64_t origin;
 	bool has_origin;
-	size_t nr_rows;
+	GHashTable *unjoined;
 	struct column **columns;
 	struct column **integrals;
 };
@@ -69,7 +69,7 @@ static void forget_file(__maybe_unused void *gpu, void *data, __maybe_unused voi
 {
 	struct state *state = data;
 
-	state->nr_rows = 0;
+	g_clear_pointer(&state->unjoined, g_hash_table_unref);
 	g_clear_pointer(&state->columns, g_free);
 	g_clear_pointer(&state->integrals, g_free);
 }
@@ -156,6 +156,11 @@ static bool read_header(void *data, const struct record *record, GError **error)
 		return lines_error(
 			file->lines, error,
 			"Counter_Name, Counter_Value and Dispatch_Id must come together");
+	file->dump->lacks_ids |= file->field_of[DISPATCH] < 0;
+	if (file->dump->level && file->dump->lacks_ids)
+		return lines_error(
+			file->lines, error,
+			"to be joined, both this file and pmc_perf.csv need Dispatch_ID or Index");
 	return true;
 }
 
@@ -350,6 +355,56 @@ static bool read_counter(struct file *file, const struct record *record, struct 
 	return read_numbers(file, record, state, row, error);
 }
 
+/* An id that several rows have is left without one. */
+static GHashTable *index_dispatches(const struct frame *frame)
+{
+	GHashTable *rows = g_hash_table_new(NULL, NULL);
+
+	for (size_t row = 0; row < frame->nr_rows; row++) {
+		void *id = GUINT_TO_POINTER((unsigned int)column_get(frame->dispatch_ids, row));
+
+		g_hash_table_insert(rows, id,
+				    g_hash_table_contains(rows, id) ? NULL :
+								      GSIZE_TO_POINTER(row + 1));
+	}
+	return rows;
+}
+
+/* A level's file adds columns to the dispatches of the main file, and no rows. */
+static bool join_level(const struct file *file, const struct record *record, struct run_gpu *gpu,
+		       const char *kernel, unsigned int id, GError **error)
+{
+	struct state *state = state_of(file, gpu);
+	const struct frame *frame = gpu->counts;
+	const char *first;
+	void *found;
+	size_t row;
+
+	if (frame_is_too_large(frame))
+		return lines_error(file->lines, error, FRAME_LIMITS);
+	state->unjoined = state->unjoined ?: index_dispatches(frame);
+	if (!g_hash_table_lookup_extended(state->unjoined, GUINT_TO_POINTER(id), NULL, &found))
+		return true;
+	if (!found)
+		return lines_error(file->lines, error,
+				   "dispatch %u stands twice, here or in pmc_perf.csv", id);
+	g_hash_table_insert(state->unjoined, GUINT_TO_POINTER(id), NULL);
+	row = GPOINTER_TO_SIZE(found) - 1;
+	first = frame->kernels->pdata[(size_t)column_get(frame->kernel_ids, row)];
+	if (!*first || !*kernel || !strcmp(first, kernel))
+		return read_numbers(file, record, state, row, error);
+
+	for (unsigned int i = 0; i < record->count; i++) {
+		struct column *column = state->integrals[i] ?: state->columns[i];
+
+		if (column && !column->reason)
+			column->reason = g_strdup_printf(
+				"%s:%u: dispatch %u is of another kernel in pmc_perf.csv",
+				file->lines->path, file->lines->number, id);
+	}
+	return true;
+}
+
 static bool read_row(void *data, const struct record *record, GError **error)
 {
 	struct file *file = data;
@@ -361,6 +416,14 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	if (!read_id(file, record, DISPATCH, &id, error) ||
 	    !read_id(file, record, GPU, &number, error))
 		return false;
+	if (file->dump->level && file->field_of[COUNTER_NAME] < 0) {
+		const GPtrArray *gpus = file->dump->run->gpus;
+
+		for (unsigned int i = 0; i < gpus->len; i++)
+			if (((struct run_gpu *)gpus->pdata[i])->number == number)
+				return join_level(file, record, gpus->pdata[i], kernel, id, error);
+		return true;
+	}
 	if (!is_wanted(file->dump->filter, kernel, id))
 		return true;
 	gpu = run_gpu_of(file->dump->run, number);
@@ -372,10 +435,8 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	if (file->field_of[COUNTER_NAME] >= 0)
 		return read_counter(file, record, gpu->counts, state, kernel, id, error);
 
-	/* Omniperf's files have the same dispatches in the same order. */
-	if (state->nr_rows == gpu->counts->nr_rows)
-		add_dispatch(gpu->counts, state, kernel, id);
-	return read_numbers(file, record, state, state->nr_rows++, error);
+	add_dispatch(gpu->counts, state, kernel, id);
+	return read_numbers(file, record, state, gpu->counts->nr_rows - 1, error);
 }
 
 bool dump_read_counts(struct dump *dump, struct lines *lines, GError **error)

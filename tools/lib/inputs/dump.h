@@ -13,6 +13,7 @@
  * @level: the level event that the current file is named after, or NULL
  * @pass: the run of the application that the current file is from
  * @process: the number of that file within its pass
+ * @lacks_ids: a file had no column of dispatch ids
  * @states: what is kept for each struct run_gpu between files
  */
 struct dump {
@@ -21,6 +22,7 @@ struct dump {
 	const char *level;
 	unsigned int pass;
 	unsigned int process;
+	bool lacks_ids;
 	GHashTable *states;
 };
 
