@@ -155,4 +155,15 @@ is "unless one was not counted" \
 	"$(values '[.gpu, .value]' "$l2 408:17=0@0" -g 0,3 --sum -M L2CacheHit)" '[0,75] [3,null]'
 
 refuses "top needs a terminal" 'needs a terminal' with '' top
+
+# second_run COMMAND: how the second pass of two ends.
+second_run() {
+	rm -rf "$tmp/once"
+	(with "$l2" stat --replay --json -g 0 -e $five sh -c "mkdir $tmp/once || $1") 2>/dev/null |
+		jq -sc '.[3:] | map([.value, .coverage, .reason])'
+}
+is "a later pass that fails has no values" "$(second_run 'exit 3')" \
+	'[[300,1,null],[null,0,"its pass ended with another status than the first"]]'
+is "nor has one that is killed" "$(second_run 'kill $$')" \
+	'[[300,1,null],[null,0,"its pass was interrupted"]]'
 finish

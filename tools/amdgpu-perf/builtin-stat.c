@@ -131,6 +131,7 @@ static bool run_passes(struct stat_run *stat, GError **error)
 	const struct workload *workload = &stat->workload;
 	struct measure *measure = stat->measure;
 	int first_status = 0;
+	bool interrupted;
 
 	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
 		if (measure->nr_passes > 1)
@@ -139,15 +140,20 @@ static bool run_passes(struct stat_run *stat, GError **error)
 			return false;
 		if (!pass)
 			first_status = workload->status;
-		if (measure->nr_passes > 1 && (workload->signal || WIFSIGNALED(workload->status) ||
-					       workload->status != first_status)) {
-			measure_note(measure, "run %u of %u %s, so its counts may be short",
-				     pass + 1, measure->nr_passes,
-				     workload->signal || WIFSIGNALED(workload->status) ?
-					     "was interrupted" :
-					     "ended with another status than the first");
-			break;
-		}
+		interrupted = workload->signal || WIFSIGNALED(workload->status);
+		if (measure->nr_passes == 1 || (!interrupted && workload->status == first_status))
+			continue;
+		measure_note(measure, "run %u of %u %s, so its counts %s", pass + 1,
+			     measure->nr_passes,
+			     interrupted ? "was interrupted" :
+					   "ended with another status than the first",
+			     pass ? "are left out" : "may be short");
+		if (pass)
+			measure_discard_pass(
+				measure,
+				interrupted ? "its pass was interrupted" :
+					      "its pass ended with another status than the first");
+		break;
 	}
 	return true;
 }

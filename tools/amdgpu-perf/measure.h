@@ -153,6 +153,7 @@ struct device {
  * @nr_told: how many of them have been shown
  * @nr_passes: 1 unless @replay
  * @pass_ns: how long each finished or running pass has counted, as uint64_t
+ * @discarded: why the pass after those has no values although it ran, or NULL
  * @started_ns: when the latest pass began, by monotonic_ns()
  * @recent_ns: the length of the latest interval
  */
@@ -169,6 +170,7 @@ struct measure {
 	unsigned int nr_told;
 	unsigned int nr_passes;
 	GArray *pass_ns;
+	const char *discarded;
 	uint64_t started_ns;
 	uint64_t recent_ns;
 };
@@ -222,6 +224,8 @@ void measure_start(struct measure *measure);
 void measure_sample(struct measure *measure);
 /* Takes the last sample and closes. */
 void measure_stop(struct measure *measure);
+/* Gives the latest pass of a replay a @reason, which is not copied, in place of its values. */
+void measure_discard_pass(struct measure *measure, const char *reason);
 
 /* values.c: results */
 

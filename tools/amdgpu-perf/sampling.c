@@ -146,3 +146,9 @@ void measure_stop(struct measure *measure)
 	read_until(measure, now);
 	for_plans(measure, plan_close);
 }
+
+void measure_discard_pass(struct measure *measure, const char *reason)
+{
+	g_array_set_size(measure->pass_ns, measure->pass_ns->len - 1);
+	measure->discarded = reason;
+}

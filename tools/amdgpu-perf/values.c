@@ -7,12 +7,19 @@
 #include "builtin.h"
 #include "measure.h"
 
+static bool lacks_pass(const struct measure *measure, const struct counter *counter)
+{
+	return measure->replay && counter->group->pass >= measure->pass_ns->len;
+}
+
 static const char *why_not_counted(const struct device *device, const struct counter *counter,
 				   enum period period)
 {
 	const struct measure *measure = device->measure;
 
-	if (measure->replay && counter->group->pass >= measure->pass_ns->len)
+	if (measure->discarded && counter->group->pass == measure->pass_ns->len)
+		return measure->discarded;
+	if (lacks_pass(measure, counter))
 		return "its pass was not run";
 	if (!counter->total.enabled && device->open_error)
 		return g_intern_string(device->open_error);
@@ -41,7 +48,8 @@ struct value counter_value(const struct device *device, const struct counter *co
 	bool full = reading.running == reading.enabled;
 
 	/* Without a last sample, a count that claims to be whole cannot be. */
-	if (!reading.enabled || !reading.running || (full && counter->sync_error)) {
+	if (!reading.enabled || !reading.running || (full && counter->sync_error) ||
+	    lacks_pass(device->measure, counter)) {
 		value.reason = why_not_counted(device, counter, period);
 		return value;
 	}
