@@ -253,4 +253,9 @@ done
 like "a dispatch that was deleted" "$(edited pmc_perf 2d)" '"value": 40,.*"coverage": 1,'
 like "one that a level lacks" "$(edited SQ_LEVEL_WAVES 2d)" '"value": 40,.*"coverage": 0.666'
 like "one of another kernel" "$(edited SQ_LEVEL_WAVES 's/idle/busy/')" '"value": 40,.*"coverage": 0.666'
+
+sed 's/"name":"TCC_HIT",/&"missed":"other (pid 7)",/g' $in/run.jsonl >"$tmp/missed.jsonl"
+is "a cell names the processes that its counts missed" \
+	"$(report --json --from "$tmp/missed.jsonl" -i <(panel '2 * TCC_HIT' L2CacheHit SQ_WAVES) \
+		2>/dev/null | jq -sc 'map(.missed)')" '["other (pid 7)","other (pid 7)",null]'
 finish

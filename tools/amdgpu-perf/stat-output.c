@@ -186,7 +186,8 @@ static void print_cell(const struct report_cell *cell, void *printer)
 		.instance = -1,
 		.value = { .reason = cell->reason,
 			   .real = cell->value,
-			   .coverage = cell->coverage },
+			   .coverage = cell->coverage,
+			   .missed = cell->missed },
 		.cell = cell,
 	};
 

@@ -255,7 +255,8 @@ static unsigned int group_number(const struct device *device, const struct group
 static void record(struct frame *frame, GHashTable *done, const char *name, unsigned int group,
 		   struct value value)
 {
-	struct run_count count = { name, group, value.real, value.coverage, value.reason };
+	struct run_count count = { name,	   group,	 value.real,
+				   value.coverage, value.reason, value.missed };
 
 	if (g_hash_table_add(done, g_strdup_printf("%u %s", group, name)))
 		run_add_count(frame, &count);

@@ -24,6 +24,7 @@
  * @group: columns with the same number were measured together
  * @coverage: the least of its values'
  * @reason: why a row has no value, or NULL
+ * @missed: the processes whose work a value lacks, or NULL; of the frame's @strings
  * @nr_values: the rows that have one
  * @chunks: the values
  * @twin: the next column whose name means the same
@@ -34,17 +35,19 @@ struct column {
 	unsigned int group;
 	double coverage;
 	char *reason;
+	const char *missed;
 	size_t nr_values;
 	GPtrArray *chunks;
 	struct column *twin;
 };
 
-/* What run_add_count() was given. @reason belongs to the frame's @strings. */
+/* What run_add_count() was given. @reason and @missed belong to the frame's @strings. */
 struct frame_count {
 	const struct column *column;
 	size_t row;
 	double coverage;
 	const char *reason;
+	const char *missed;
 };
 
 /**

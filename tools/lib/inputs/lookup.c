@@ -288,10 +288,12 @@ static GHashTable *find_sources(struct metric *metric, const GArray *counters,
 			outcome->reason = why_missing(metric->scope, names->pdata[i]);
 			return NULL;
 		}
-		for (unsigned int j = 0; j < source.columns->len; j++)
-			outcome->coverage =
-				MIN(outcome->coverage,
-				    ((struct column *)source.columns->pdata[j])->coverage);
+		for (unsigned int j = 0; j < source.columns->len; j++) {
+			const struct column *column = source.columns->pdata[j];
+
+			outcome->coverage = MIN(outcome->coverage, column->coverage);
+			outcome->missed = outcome->missed ?: column->missed;
+		}
 	}
 	return g_steal_pointer(&tally);
 }

@@ -108,15 +108,17 @@ static json_t *to_json(double number)
 static void print_cell(const struct report_cell *cell, void *data)
 {
 	g_autofree char *reason = cell->reason ? g_utf8_make_valid(cell->reason, -1) : NULL;
+	g_autofree char *missed = cell->missed ? g_utf8_make_valid(cell->missed, -1) : NULL;
 	const struct printer *printer = data;
 	json_t *value = reason	   ? json_null() :
 			cell->text ? json_string(cell->text) :
 				     to_json(cell->value);
-	json_t *line = json_pack("{so* ss so ss* ss si so si ss ss}", "time",
+	json_t *line = json_pack("{so* ss so ss* ss si so ss* si ss ss}", "time",
 				 printer->time < 0 ? NULL : json_real(printer->time), "name",
 				 cell->name, "value", value, "reason", reason, "unit", cell->unit,
-				 "gpu", cell->gpu, "coverage", to_json(cell->coverage), "table",
-				 cell->table, "column", cell->column, "row", cell->row);
+				 "gpu", cell->gpu, "coverage", to_json(cell->coverage), "missed",
+				 missed, "table", cell->table, "column", cell->column, "row",
+				 cell->row);
 
 	json_dumpf(line, printer->out, 0);
 	fputc('\n', printer->out);

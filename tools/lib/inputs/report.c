@@ -231,6 +231,7 @@ static void add_cells(struct sheet_row *row, const struct scope *scope, const st
 		else if (!cell.text && !isfinite(cell.number))
 			cell.reason = why_no_number(&outcome, cell.number, nr_rows, calc);
 		cell.coverage = cell.reason ? 0 : outcome.coverage;
+		cell.missed = cell.reason ? NULL : outcome.missed;
 		g_array_append_val(row->cells, cell);
 	}
 	outcome_clear(&outcome);

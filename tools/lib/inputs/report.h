@@ -75,6 +75,7 @@ void report_print_html(const struct report *report, FILE *out);
  * @text: its value if that is a string, or NULL
  * @coverage: the least of the counts that it used
  * @reason: why it has no value, or NULL
+ * @missed: the processes whose work it lacks, or NULL
  */
 struct report_cell {
 	unsigned int gpu;
@@ -87,6 +88,7 @@ struct report_cell {
 	const char *text;
 	double coverage;
 	const char *reason;
+	const char *missed;
 };
 
 void report_each_cell(const struct report *report,

@@ -98,7 +98,7 @@ void run_begin_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns)
 void run_add_count(struct frame *frame, const struct run_count *count)
 {
 	struct column *column = frame_column(frame, count->name, NULL, count->group);
-	struct frame_count entry = { column, frame->nr_rows - 1, count->coverage, NULL };
+	struct frame_count entry = { column, frame->nr_rows - 1, count->coverage, NULL, NULL };
 
 	if (count->reason || !isfinite(count->value)) {
 		entry.reason = g_string_chunk_insert_const(frame->strings,
@@ -107,6 +107,9 @@ void run_add_count(struct frame *frame, const struct run_count *count)
 	} else {
 		column_set(column, entry.row, count->value);
 		column->coverage = MIN(column->coverage, count->coverage);
+		if (count->missed)
+			entry.missed = g_string_chunk_insert_const(frame->strings, count->missed);
+		column->missed = column->missed ?: entry.missed;
 	}
 	g_array_append_val(frame->counts, entry);
 }

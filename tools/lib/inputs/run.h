@@ -62,6 +62,7 @@ struct run {
  * @value: scaled to the whole period
  * @coverage: the share of the period that was counted, 0 to 1
  * @reason: why there is no value, or NULL
+ * @missed: the processes whose work it lacks, or NULL
  */
 struct run_count {
 	const char *name;
@@ -69,6 +70,7 @@ struct run_count {
 	double value;
 	double coverage;
 	const char *reason;
+	const char *missed;
 };
 
 struct run *run_new(const char *command);

@@ -65,9 +65,10 @@ static json_t *pack_count(const struct frame_count *count)
 	const struct column *column = count->column;
 	json_t *value = count->reason ? json_null() : json_real(column_get(column, count->row));
 
-	return json_pack("{so sI so sf so*}", "name", valid_string(column->name), "group",
+	return json_pack("{so sI so sf so* so*}", "name", valid_string(column->name), "group",
 			 (json_int_t)column->group, "value", value, "coverage", count->coverage,
-			 "reason", count->reason ? valid_string(count->reason) : NULL);
+			 "reason", count->reason ? valid_string(count->reason) : NULL, "missed",
+			 count->missed ? valid_string(count->missed) : NULL);
 }
 
 static void write_periods(FILE *file, const char *type, unsigned int gpu, const struct frame *frame)
@@ -227,8 +228,8 @@ static bool read_count(struct reader *reader, struct frame *frame, json_t *json)
 	json_int_t group = 0;
 	json_t *value;
 
-	if (!unpack(reader, json, "{ss s?I so sF}", "name", &count.name, "group", &group, "value",
-		    &value, "coverage", &count.coverage) ||
+	if (!unpack(reader, json, "{ss s?I so sF s?s}", "name", &count.name, "group", &group,
+		    "value", &value, "coverage", &count.coverage, "missed", &count.missed) ||
 	    !check(reader, "coverage", count.coverage, 0, 1) ||
 	    !(json_is_null(value) ? unpack(reader, json, "{ss}", "reason", &count.reason) :
 				    unpack(reader, value, "F", &count.value)))

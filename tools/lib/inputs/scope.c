@@ -148,6 +148,7 @@ static bool resolve(const struct scope *scope, const char *name, GHashTable *tal
 	if (!*column)
 		return lookup_metric(scope, name, outcome);
 	outcome->coverage = (*column)->coverage;
+	outcome->missed = (*column)->missed;
 	if ((*column)->nr_values < scope->frame->nr_rows)
 		outcome->reason = lookup_why_empty(*column);
 	return (*column)->nr_values;
@@ -168,6 +169,7 @@ static void evaluate(const struct scope *scope, const struct calc *calc, GHashTa
 		ok = resolve(scope, name, tally, &operands[i].column, &part);
 		operands[i].value = part.value;
 		outcome->coverage = MIN(outcome->coverage, part.coverage);
+		outcome->missed = outcome->missed ?: part.missed;
 		if (!ok || !outcome->reason) {
 			g_free(outcome->reason);
 			outcome->reason = g_steal_pointer(&part.reason);

@@ -33,11 +33,13 @@ struct scope {
  * @value: its value; NaN if it has none
  * @coverage: the least of the counts that it used, times the share of rows that had them all
  * @reason: why rows, or all of them, have no input; NULL if all have
+ * @missed: the processes whose work a count lacks, or NULL; it belongs to the frame
  */
 struct outcome {
 	struct calc_value value;
 	double coverage;
 	char *reason;
+	const char *missed;
 };
 
 void outcome_clear(struct outcome *outcome);

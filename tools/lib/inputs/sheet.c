@@ -111,6 +111,7 @@ static void visit_row(const struct sheet *sheet, const struct sheet_row *row,
 			.value = from->number,
 			.text = from->text,
 			.coverage = from->coverage,
+			.missed = from->missed,
 			.reason = from->reason,
 		};
 

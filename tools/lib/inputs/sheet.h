@@ -14,6 +14,8 @@ struct sheet_cell {
 	double coverage;
 	char *text;
 	char *reason;
+	/* As in struct outcome. */
+	const char *missed;
 };
 
 /* A @value, or NaN for a gap, up to an @end that is 1 for the last interval or dispatch. */
