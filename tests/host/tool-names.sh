@@ -132,4 +132,14 @@ if [ -d $corpus ]; then
 else
 	skip "the corpus" "there is no $corpus"
 fi
+
+for formula in 'TCC_HIT/reduce(TCC_HIT,sum)' TCC_HIT/TCC_HIT_sum 'reduce(TCC_HIT,max)/reduce(TCC_HIT,avr)'; do
+	refuses "by instance: $formula" 'over one instance each' plan gfx90a --per-instance -M "x=$formula"
+done
+like "by instance: sums alone" "$(plan gfx90a --per-instance -M x=TCC_HIT_sum/TCC_REQ_sum)" \
+	'x\[0\] = TCC_HIT\[0\] */ *TCC_REQ\[0\]'
+for chip in gfx90a gfx1030; do
+	ok "$chip: every built-in metric by instance" plan $chip --per-instance \
+		-M "$("$tool" list --chip $chip --names --metrics)"
+done
 finish

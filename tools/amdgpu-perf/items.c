@@ -190,6 +190,12 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 		return add_item(resolver, meaning, meaning->instance, g_steal_pointer(&formula),
 				tie, error);
 
+	/* The built-in metrics never compare an instance with the others. */
+	if (formula_mixes_reductions(formula) && !(meaning->entry && meaning->entry->builtin))
+		return refuse(
+			error,
+			"--per-instance would take the reductions in %s over one instance each; name the instance instead, as in TCC_HIT[3]/TCC_HIT_sum",
+			meaning->stem);
 	pmu = gpu_pmu(device->gpu, block->name);
 	for (unsigned int flat = 0; flat < pmu->size; flat++)
 		if (pmu->live[flat] && !add_item(resolver, meaning, flat,

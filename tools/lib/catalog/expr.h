@@ -75,6 +75,8 @@ struct expr {
 struct formula {
 	const struct amdgpu_perf_chip *chip;
 	struct expr *root;
+	/* See formula_mixes_reductions(). */
+	bool mixes_reductions;
 };
 
 struct expr *expr_new(enum expr_type type, struct expr *left, struct expr *right);

@@ -264,9 +264,18 @@ static struct expr *bind_node(struct binder *binder, const struct expr *parsed)
 	return g_steal_pointer(&expr);
 }
 
-static struct formula *wrap(const struct amdgpu_perf_chip *chip, struct expr *root)
+/* A bit for each enum formula_reduction that @expr holds. */
+static unsigned int reductions_of(const struct expr *expr)
 {
-	struct formula formula = { chip, root };
+	if (!expr)
+		return 0;
+	return (expr->type == EXPR_REDUCE ? 1U << expr->reduction : 0) | reductions_of(expr->left) |
+	       reductions_of(expr->right);
+}
+
+static struct formula *wrap(const struct amdgpu_perf_chip *chip, struct expr *root, bool mixed)
+{
+	struct formula formula = { chip, root, mixed };
 
 	return g_memdup2(&formula, sizeof(formula));
 }
@@ -275,8 +284,9 @@ struct formula *formula_new(const struct catalog *catalog, const char *text, GEr
 {
 	struct binder binder = { .catalog = catalog, .error = error };
 	struct expr *root = bind_text(&binder, text);
+	bool mixed = __builtin_popcount(reductions_of(root)) + !!range_of(root) > 1;
 
-	return root ? wrap(catalog_chip(catalog), sum_ranges(root)) : NULL;
+	return root ? wrap(catalog_chip(catalog), sum_ranges(root), mixed) : NULL;
 }
 
 void formula_free(struct formula *formula)
@@ -310,6 +320,11 @@ const struct amdgpu_perf_block *formula_block(const struct formula *formula)
 	return within_block(formula->root, &block) ? block : NULL;
 }
 
+bool formula_mixes_reductions(const struct formula *formula)
+{
+	return formula->mixes_reductions;
+}
+
 static struct expr *narrow(struct expr *expr, unsigned int instance)
 {
 	if (!expr)
@@ -327,7 +342,7 @@ static struct expr *narrow(struct expr *expr, unsigned int instance)
 
 struct formula *formula_for_instance(const struct formula *formula, unsigned int instance)
 {
-	return wrap(formula->chip, narrow(expr_copy(formula->root), instance));
+	return wrap(formula->chip, narrow(expr_copy(formula->root), instance), false);
 }
 
 /* How a value grows: as the counts to one power, and as the size of the GPU to another. */

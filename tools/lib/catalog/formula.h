@@ -89,6 +89,11 @@ bool formula_eval(const struct formula *formula, const struct formula_gpu *gpus,
 
 /* The block whose instances the formula has a value for, or NULL if it mixes blocks. */
 const struct amdgpu_perf_block *formula_block(const struct formula *formula);
+/*
+ * Whether it has both a bare event and a reduction, or reductions of two kinds. In
+ * formula_for_instance() that difference is lost.
+ */
+bool formula_mixes_reductions(const struct formula *formula);
 /* A copy that sees only one flat instance of formula_block(). */
 struct formula *formula_for_instance(const struct formula *formula, unsigned int instance);
 
