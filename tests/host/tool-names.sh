@@ -71,6 +71,12 @@ amdgpu_tcc/TCC_HIT/u|no modifier
 amdgpu_tcc_7/TCC_HIT/|on no GPU
 amdgpu_/|spelling
 TCC_HIT=1|defined already
+L2CacheHit_sum=TCC_HIT|defined already
+SQ_INSTS_LDS_max=TCC_HIT|defined already
+lds=SQ_INSTS_LDS/SQ_WAVES|attribute of a dispatch
+a=TCC_HIT,a=TCC_MISS|a names two formulas
+rate=TCC_HIT,Rate=TCC_MISS|Rate names two formulas
+a=TCC_HIT,a_sum=TCC_MISS|a_sum names two formulas
 Mine=TCC_HIT +|Mine: expected
 TCC_HIT/TCC_MISS|NAME=FORMULA
 TCC_HIT:device=1|on no GPU
@@ -142,4 +148,6 @@ for chip in gfx90a gfx1030; do
 	ok "$chip: every built-in metric by instance" plan $chip --per-instance \
 		-M "$("$tool" list --chip $chip --names --metrics)"
 done
+
+is "the same formula twice" "$(events gfx90a -M 'a=2*TCC_HIT,a = 2 * tcc_hit')" amdgpu_tcc/TCC_HIT/
 finish

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Turns the names that were asked for into the items and perf events of one GPU. */
 #include <errno.h>
+#include <inputs/frame.h>
 #include <string.h>
 
 #include "builtin.h"
@@ -17,6 +18,8 @@ struct resolver {
 	/* What ties the plain counts of the current list. */
 	struct tie *list_tie;
 	GHashTable *names;
+	/* Each typed formula as printed, by the frame_key() of its name. */
+	GHashTable *formulas;
 	unsigned int nr_unknown;
 };
 
@@ -174,6 +177,14 @@ static bool add_item(struct resolver *resolver, const struct meaning *meaning, i
 	return true;
 }
 
+static bool check_not_attribute(const char *name, GError **error)
+{
+	return !frame_is_attribute(name) ||
+	       refuse(error,
+		      "in panels and saved runs %s is an attribute of a dispatch: use another name",
+		      name);
+}
+
 static bool add_meaning(struct resolver *resolver, const struct meaning *meaning, GError **error)
 {
 	const struct device *device = resolver->device;
@@ -183,7 +194,7 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 	const struct amdgpu_perf_block *block;
 	const struct pmu *pmu;
 
-	if (!formula)
+	if (!formula || !check_not_attribute(meaning->stem, error))
 		return false;
 	block = formula_block(formula);
 	if (!resolver->ask || !resolver->ask->per_instance || meaning->instance >= 0 || !block)
@@ -257,18 +268,71 @@ static bool add_match(struct resolver *resolver, const char *text,
 	return add_meaning(resolver, &meaning, error);
 }
 
-static bool add_formula(struct resolver *resolver, const char *text, GError **error)
+/* The definition that a count called @name would be taken for in a saved run, or NULL. */
+static const struct catalog_entry *namesake(const struct catalog *catalog, const char *name)
 {
-	g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
-	struct meaning meaning = { .stem = name, .text = strchr(text, '=') + 1, .instance = -1 };
+	static const char *const suffixes[] = { "_MAX", "_MIN", FRAME_INTEGRAL };
+	g_autofree char *key = frame_key(name);
 	struct catalog_match match;
 
-	if (!*name || name[strspn(name, IDENTIFIER)])
-		return refuse(error, "'%s' is no name for a formula: use letters, digits and _",
-			      name);
-	if (catalog_lookup(resolver->device->catalog, name, &match, NULL))
-		return refuse(error, "%s is defined already: give the formula another name",
-			      match.entry->name);
+	if (catalog_lookup(catalog, name, &match, NULL) ||
+	    catalog_lookup(catalog, key, &match, NULL))
+		return match.entry;
+	for (size_t i = 0; i < ARRAY_SIZE(suffixes); i++) {
+		if (!g_str_has_suffix(key, suffixes[i]))
+			continue;
+		key[strlen(key) - strlen(suffixes[i])] = '\0';
+		if (catalog_lookup(catalog, key, &match, NULL) &&
+		    match.entry->kind != CATALOG_METRIC)
+			return match.entry;
+		break;
+	}
+	return NULL;
+}
+
+char *claim_formula_name(const struct catalog *catalog, GHashTable *taken, const char *text,
+			 GError **error)
+{
+	g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, "=")));
+	g_autofree char *key = frame_key(name), *printed = NULL;
+	const struct catalog_entry *entry = namesake(catalog, name);
+	const char *earlier = g_hash_table_lookup(taken, key);
+	g_autoptr(Formula) formula = NULL;
+
+	if (!*name || name[strspn(name, IDENTIFIER)]) {
+		refuse(error, "'%s' is no name for a formula: use letters, digits and _", name);
+		return NULL;
+	}
+	if (entry) {
+		refuse(error, "%s is defined already: give the formula another name than %s",
+		       entry->name, name);
+		return NULL;
+	}
+	if (!check_not_attribute(name, error))
+		return NULL;
+	formula = formula_new(catalog, strchr(text, '=') + 1, error);
+	if (!formula) {
+		g_prefix_error(error, "%s: ", name);
+		return NULL;
+	}
+	printed = formula_print(formula);
+	if (earlier && strcmp(earlier, printed)) {
+		refuse(error, "%s names two formulas; letter case and _sum do not tell names apart",
+		       name);
+		return NULL;
+	}
+	g_hash_table_insert(taken, g_steal_pointer(&key), g_steal_pointer(&printed));
+	return g_steal_pointer(&name);
+}
+
+static bool add_formula(struct resolver *resolver, const char *text, GError **error)
+{
+	g_autofree char *name = claim_formula_name(resolver->device->catalog, resolver->formulas,
+						   text, error);
+	struct meaning meaning = { .stem = name, .text = strchr(text, '=') + 1, .instance = -1 };
+
+	if (!name)
+		return false;
 	if (add_meaning(resolver, &meaning, error))
 		return true;
 	g_prefix_error(error, "%s: ", name);
@@ -445,7 +509,9 @@ static void resolve_panels(struct resolver *resolver)
 bool device_resolve(struct device *device, GError **error)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct resolver resolver = { .device = device, .names = names };
+	g_autoptr(GHashTable) formulas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							       g_free);
+	struct resolver resolver = { .device = device, .names = names, .formulas = formulas };
 	const GPtrArray *asks = device->measure->asks;
 
 	for (unsigned int i = 0; i < asks->len; i++) {

@@ -212,6 +212,12 @@ GPtrArray *select_gpus(char **lists, const char *chip_name, GError **error);
 /* items.c: from names to perf events */
 
 bool device_resolve(struct device *device, GError **error);
+/*
+ * Checks NAME=FORMULA and returns NAME. @taken, which frees its keys and values, remembers
+ * it, so that no other formula gets a name that a saved run would take for the same.
+ */
+char *claim_formula_name(const struct catalog *catalog, GHashTable *taken, const char *text,
+			 GError **error);
 void item_free(struct item *item);
 struct formula_gpu item_formula_gpu(const struct item *item);
 struct spec spec_of(const struct gpu *gpu, const struct formula_counter *counter);
