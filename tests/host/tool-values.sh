@@ -166,4 +166,8 @@ is "a later pass that fails has no values" "$(second_run 'exit 3')" \
 	'[[300,1,null],[null,0,"its pass ended with another status than the first"]]'
 is "nor has one that is killed" "$(second_run 'kill $$')" \
 	'[[300,1,null],[null,0,"its pass was interrupted"]]'
+
+with '108:17=?19' export --prometheus "$tmp/gpu.prom" -g 0,2 -e TCC_HIT -I 10 --count 2 2>/dev/null
+like "coverage includes the time before a GPU could be opened" \
+	"$(awk '/^amdgpu_perf_event_coverage_ratio/ { print $2 }' "$tmp/gpu.prom" | xargs)" '^0\.[0-9]+ 1$'
 finish

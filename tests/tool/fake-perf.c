@@ -4,13 +4,15 @@
  * can be tested on any machine. $FAKE_PERF has words TYPE:ID=COUNT[@PERCENT]: each
  * read of that event finds COUNT more, seen in PERCENT of one more second.
  * With TYPE:ID=COUNT+STEP, each time that it is opened adds STEP to COUNT.
- * TYPE:ID=!ERRNO makes the open fail. Other events count nothing.
+ * TYPE:ID=!ERRNO makes the open fail, and TYPE:ID=?ERRNO only the first time.
+ * Other events count nothing.
  */
 #include <dlfcn.h>
 #include <errno.h>
 #include <linux/amdgpu_perf.h>
 #include <linux/perf_event.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,6 +50,7 @@ static void write_reads(int leader)
 static int fake_open(const struct perf_event_attr *attr, int leader)
 {
 	static unsigned long long stepped;
+	static bool failed;
 	unsigned long long count = 0, step;
 	unsigned int percent = 100;
 	const char *word;
@@ -57,7 +60,10 @@ static int fake_open(const struct perf_event_attr *attr, int leader)
 	length = snprintf(key, sizeof(key), "%u:%llu=", attr->type,
 			  attr->config & AMDGPU_PERF_CONFIG_EVENT);
 	word = strstr(getenv("FAKE_PERF") ?: "", key);
-	if (word && word[length] == '!') {
+	if (word && word[length] == '?' && failed)
+		word = NULL;
+	if (word && (word[length] == '!' || word[length] == '?')) {
+		failed = true;
 		errno = atoi(word + length + 1);
 		return -1;
 	}

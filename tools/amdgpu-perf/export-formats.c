@@ -42,6 +42,7 @@ static struct point point_of(const struct item *item, bool interval_ended)
 		return point;
 	}
 	reading = item_value(item, PERIOD_WHOLE).reading;
+	reading.enabled += item->device->late_ns;
 	if (reading.running)
 		g_snprintf(point.total, NUMBER_SIZE, "%" PRIu64, reading.count);
 	format_exact(reading.enabled ? MIN((double)reading.running / reading.enabled, 1) : 0,

@@ -126,6 +126,7 @@ struct input {
  * @items: each struct item, which it owns
  * @open_error: why the last attempt to open it failed, or NULL
  * @open_is_hopeless: trying again will not help
+ * @late_ns: how long after the start it was opened
  * @missed: for each period, the processes that its gated events have missed, or NULL
  */
 struct device {
@@ -136,6 +137,7 @@ struct device {
 	GPtrArray *items;
 	char *open_error;
 	bool open_is_hopeless;
+	uint64_t late_ns;
 	char *missed[NR_PERIODS];
 };
 

@@ -52,8 +52,10 @@ bool measure_open(struct measure *measure, unsigned int pass)
 		if (!is_open(device)) {
 			open_device(device, pass);
 			/* A GPU that comes late joins in at once. */
-			if (measure->started_ns && !measure->replay)
+			if (measure->started_ns && !measure->replay) {
 				plan_enable(device->plan);
+				device->late_ns = monotonic_ns() - measure->started_ns;
+			}
 		}
 		any |= is_open(device);
 	}
