@@ -68,7 +68,7 @@ amdgpu_tcc/TCC_HTI/|nearest
 amdgpu_tcc/event=9999/|events 0 to
 amdgpu_tcc/TCC_HIT,accum/|accum
 amdgpu_tcc/TCC_HIT/u|no modifier
-amdgpu_tcc_7/TCC_HIT/|on no GPU
+amdgpu_tcc_7/TCC_HIT/|on no GPU.*--gpu
 amdgpu_/|spelling
 TCC_HIT=1|defined already
 L2CacheHit_sum=TCC_HIT|defined already
@@ -150,4 +150,7 @@ for chip in gfx90a gfx1030; do
 done
 
 is "the same formula twice" "$(events gfx90a -M 'a=2*TCC_HIT,a = 2 * tcc_hit')" amdgpu_tcc/TCC_HIT/
+
+is "an event keeps its GPU" "$(events gfx90a -e amdgpu_tcc_0/TCC_HIT/)" amdgpu_tcc_0/event=0x11/
+is "also in rocprofv3's spelling" "$(events gfx90a -e TCC_HIT:device=0)" amdgpu_tcc_0/TCC_HIT/
 finish

@@ -399,6 +399,7 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 		return refuse(error, "perf's spelling is amdgpu_BLOCK/EVENT/, with no modifier");
 	if (words[2] && strcmp(words[2], number))
 		return false;
+	resolver->device->is_named |= !!words[2];
 	if (!input.spec.pmu)
 		return refuse(error, "%s has no block %s", device->gpu->chip->name, words[1]);
 	terms = g_strsplit(parts[1], ",", -1);
@@ -469,6 +470,7 @@ static void resolve_ask(struct resolver *resolver, struct ask *ask)
 	struct item *item;
 
 	resolver->ask = ask;
+	resolver->device->is_named |= ask->gpu != REQUEST_ANY_GPU;
 	if (add_name(resolver, ask->text, &error))
 		ask->resolved = true;
 	if (!error)

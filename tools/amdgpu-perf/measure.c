@@ -418,14 +418,18 @@ void measure_find_new_gpus(struct measure *measure)
 
 static bool check_asks(struct measure *measure, GError **error)
 {
+	bool chosen = measure->options->chip || measure->options->gpus;
+
 	for (unsigned int i = 0; i < measure->asks->len; i++) {
 		const struct ask *ask = measure->asks->pdata[i];
 
 		if (ask->resolved)
 			continue;
 		if (!ask->optional) {
-			g_set_error(error, COUNTING_ERROR, EINVAL, "%s%s", ask->error ?: ask->text,
-				    ask->error ? "" : " is on no GPU of this measurement");
+			g_set_error(error, COUNTING_ERROR, EINVAL, "%s%s%s",
+				    ask->error ?: ask->text,
+				    ask->error ? "" : " is on no GPU of this measurement",
+				    ask->error || !chosen ? "" : "; name its GPU with --gpu");
 			return false;
 		}
 		if (ask->where && ask->error)

@@ -124,6 +124,7 @@ struct input {
  * @catalog: the definitions of its chip
  * @plan: its groups
  * @items: each struct item, which it owns
+ * @is_named: something was asked for on this GPU alone
  * @open_error: why the last attempt to open it failed, or NULL
  * @open_is_hopeless: trying again will not help
  * @late_ns: how long after the start it was opened
@@ -135,6 +136,7 @@ struct device {
 	struct catalog *catalog;
 	struct plan *plan;
 	GPtrArray *items;
+	bool is_named;
 	char *open_error;
 	bool open_is_hopeless;
 	uint64_t late_ns;

@@ -8,7 +8,8 @@
 /* A chip with no number stands for all the GPUs of a machine, as a PMU's stem does. */
 static bool is_numbered(const struct measure *measure)
 {
-	return !measure->options->chip || measure->options->gpus;
+	return !measure->options->chip || measure->options->gpus ||
+	       ((struct device *)measure->devices->pdata[0])->is_named;
 }
 
 static char *spell(const struct measure *measure, const struct counter *counter)
