@@ -258,4 +258,11 @@ sed 's/"name":"TCC_HIT",/&"missed":"other (pid 7)",/g' $in/run.jsonl >"$tmp/miss
 is "a cell names the processes that its counts missed" \
 	"$(report --json --from "$tmp/missed.jsonl" -i <(panel '2 * TCC_HIT' L2CacheHit SQ_WAVES) \
 		2>/dev/null | jq -sc 'map(.missed)')" '["other (pid 7)","other (pid 7)",null]'
+
+has "instances are shown where they are all there is" \
+	"$(cells --chip gfx90a --from <(printf 'Index,TCC_HIT[0],TCC_HIT[1]\n0,5,6\n'))" \
+	'TCC_HIT[0].Avg=5' 'TCC_HIT[1].Avg=6'
+unlike "but not beside their sum" "$(cells --from $in/dump)" 'TCC_HIT\['
+refuses "nothing to show" 'no counter in it has a value' \
+	report --chip gfx90a --from <(printf 'Index,TCC_HIT\n0,NaN\n')
 finish

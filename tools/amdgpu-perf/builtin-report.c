@@ -173,9 +173,13 @@ static void add_counted(struct panel_table *table, GHashTable *seen, const struc
 {
 	for (unsigned int i = 0; i < gpu->counts->columns->len; i++) {
 		const struct column *column = gpu->counts->columns->pdata[i];
+		g_autofree char *stem = g_strndup(column->name, strcspn(column->name, "["));
 		struct catalog_match match;
 
-		if (column->level || strchr(column->name, '[') || frame_is_attribute(column->name))
+		if (column->level || frame_is_attribute(column->name))
+			continue;
+		/* Instances are listed where nothing else stands for them. */
+		if (column->name[strlen(stem)] && frame_find(gpu->counts, stem, NULL, NULL))
 			continue;
 		if (!run->is_dump || dump_is_counter(column->name) ||
 		    (catalog && catalog_lookup(catalog, column->name, &match, NULL)))
@@ -264,6 +268,9 @@ static bool print(struct job *job, GError **error)
 
 	for (unsigned int i = 0; ok && i < job->run->gpus->len; i++)
 		ok = add_gpu(job, report, job->run->gpus->pdata[i], error);
+	if (ok && !has_selection(options) && report_is_empty(report))
+		ok = text_error(error, options->from, 0,
+				"no counter in it has a value; name one with -e to see why");
 	if (ok && options->json)
 		report_print_json(report, -1, stdout);
 	if (ok && options->html)

@@ -56,6 +56,7 @@ enum report_flags {
 struct report *report_begin(const struct run *run, enum report_flags flags);
 void report_add_gpu(struct report *report, const struct report_request *request,
 		    const struct run_gpu *gpu);
+bool report_is_empty(const struct report *report);
 void report_free(struct report *report);
 
 /* @time, the end of an interval in seconds, is put in each record unless it is negative. */

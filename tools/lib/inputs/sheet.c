@@ -122,6 +122,11 @@ static void visit_row(const struct sheet *sheet, const struct sheet_row *row,
 	}
 }
 
+bool report_is_empty(const struct report *report)
+{
+	return !report->sheets->len;
+}
+
 void report_each_cell(const struct report *report,
 		      void (*visit)(const struct report_cell *cell, void *data), void *data)
 {
