@@ -170,4 +170,12 @@ is "nor has one that is killed" "$(second_run 'kill $$')" \
 with '108:17=?19' export --prometheus "$tmp/gpu.prom" -g 0,2 -e TCC_HIT -I 10 --count 2 2>/dev/null
 like "coverage includes the time before a GPU could be opened" \
 	"$(awk '/^amdgpu_perf_event_coverage_ratio/ { print $2 }' "$tmp/gpu.prom" | xargs)" '^0\.[0-9]+ 1$'
+
+spelt=amdgpu_tcc/TCC_MISS,inst3/,amdgpu_tcc/event=17/
+with "$l2" stat -e $spelt,TCC_HIT,TCC_MISS --save "$tmp/run" -o "$tmp/out" true
+is "report takes names as stat does" \
+	"$("$tool" report --from "$tmp/run" -g 0 -j -e $spelt -M 'x = TCC_HIT / reduce(TCC_MISS,sum)' |
+		jq -c '[.name, .value]' | paste -sd ' ')" \
+	'["amdgpu_tcc/TCC_MISS,inst3/",100] ["amdgpu_tcc/event=17/",300] ["x",3]'
+refuses "and checks formulas alike" 'x names two' "$tool" report --from "$tmp/run" -M x=TCC_HIT,x=TCC_MISS
 finish

@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "builtin.h"
+#include "measure.h"
 
 #define NAMES_TABLE 10
 
@@ -149,6 +150,28 @@ static void add_once(struct panel_table *table, GHashTable *seen, const char *na
 		panel_add_name(table->rows, name);
 }
 
+static bool add_formula(struct panel_table *table, GHashTable *taken, const struct catalog *catalog,
+			const char *text, GError **error)
+{
+	unsigned int before = g_hash_table_size(taken);
+	g_autofree char *name = NULL;
+
+	if (!catalog)
+		return text_error(error, text, 0,
+				  "to compute a formula, name the chip with --chip");
+	name = claim_formula_name(catalog, taken, text, error);
+	if (g_hash_table_size(taken) > before)
+		/* In brackets, it is never taken for a column. */
+		g_ptr_array_add(panel_add_row(table->rows, name)->cells,
+				g_strdup_printf("(%s)", strchr(text, '=') + 1));
+	return name;
+}
+
+static bool is_perf_spelling(const char *name)
+{
+	return !g_ascii_strncasecmp(name, "amdgpu_", strlen("amdgpu_"));
+}
+
 /* A name of the command line is a column, or else must be the catalog's. */
 static bool add_typed(struct panel_table *table, GHashTable *seen, const struct run_gpu *gpu,
 		      const struct catalog *catalog, const char *name, GError **error)
@@ -156,7 +179,8 @@ static bool add_typed(struct panel_table *table, GHashTable *seen, const struct 
 	g_autoptr(GPtrArray) group = NULL;
 	g_autoptr(Formula) formula = NULL;
 
-	if (catalog && !frame_find(gpu->counts, name, NULL, NULL)) {
+	/* It may be for another GPU of the run, so its absence is only its cell's reason. */
+	if (catalog && !is_perf_spelling(name) && !frame_find(gpu->counts, name, NULL, NULL)) {
 		group = catalog_group(catalog, name);
 		formula = formula_new(catalog, name, group->len ? NULL : error);
 		for (unsigned int i = 0; !formula && i < group->len; i++)
@@ -198,8 +222,16 @@ static char **typed_names(const struct options *options)
 	g_autofree char *metrics = options->metrics ? g_strjoinv(",", options->metrics) : NULL;
 	g_autofree char *both = g_strconcat(events ?: "", ",", metrics, NULL);
 	g_autofree char *valid = g_utf8_make_valid(both, -1);
+	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
 
-	return split_words(valid, ", ");
+	for (const char *rest = valid; *rest;) {
+		g_autofree char *name = g_strndup(rest, name_length(rest));
+
+		rest += strlen(name) ?: 1;
+		if (*name)
+			g_strv_builder_add(names, g_strstrip(name));
+	}
+	return g_strv_builder_end(names);
 }
 
 /* The table of the names in -e, -M and the input files; with none, of all that was counted. */
@@ -208,13 +240,19 @@ static bool add_names(const struct job *job, const struct run_gpu *gpu,
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	struct panel_table *table = panel_add_name_table(panels, NAMES_TABLE, "Events and metrics");
+	g_autoptr(GHashTable) formulas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							       g_free);
 	g_auto(GStrv) typed = typed_names(&job->options);
 
 	if (!has_selection(&job->options))
 		add_counted(table, seen, job->run, gpu, catalog);
-	for (char **name = typed; *name; name++)
-		if (!add_typed(table, seen, gpu, catalog, *name, error))
+	for (char **name = typed; *name; name++) {
+		bool is_formula = strchr(*name, '=') && !is_perf_spelling(*name);
+
+		if (is_formula ? !add_formula(table, formulas, catalog, *name, error) :
+				 !add_typed(table, seen, gpu, catalog, *name, error))
 			return false;
+	}
 	for (unsigned int i = 0; i < job->request->names->len; i++) {
 		const struct request_name *name = job->request->names->pdata[i];
 
@@ -316,7 +354,7 @@ int cmd_report(int argc, char **argv)
 		{ "event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->events, "Events to show",
 		  "EVENTS" },
 		{ "metrics", 'M', 0, G_OPTION_ARG_FILENAME_ARRAY, &options->metrics,
-		  "Metrics, or groups of them, to show", "METRICS" },
+		  "Metrics, groups of metrics, or NAME=FORMULA", "METRICS" },
 		{ "definitions", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->definitions,
 		  "More definitions, in ROCm's XML or counter YAML", "FILE" },
 		{ "chip", 0, 0, G_OPTION_ARG_STRING, &options->chip,
@@ -325,13 +363,12 @@ int cmd_report(int argc, char **argv)
 		  "A property of the GPU, such as max_sclk=1700", "NAME=NUMBER" },
 		{ "norm", 0, 0, G_OPTION_ARG_STRING, &options->norm,
 		  "per_wave, per_cycle, per_second or per_kernel", "UNIT" },
-		{ "gpu", 0, 0, G_OPTION_ARG_STRING, &options->gpus, "Only these GPUs", "N,..." },
+		{ "gpu", 'g', 0, G_OPTION_ARG_STRING, &options->gpus, "Only these GPUs", "N,..." },
 		{ "kernel", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->kernels,
 		  "Only a dump's kernels whose name holds TEXT", "TEXT" },
 		{ "dispatch", 0, 0, G_OPTION_ARG_STRING, &options->dispatches,
 		  "Only a dump's dispatch N, or those from N up to END", "N[:[END]]" },
-		{ "json", 0, 0, G_OPTION_ARG_NONE, &options->json, "Print one JSON object a line",
-		  NULL },
+		JSON_OPTION(options->json),
 		{ "html", 0, 0, G_OPTION_ARG_FILENAME, &options->html,
 		  "Write one self-contained page; - is standard output", "FILE" },
 		{}

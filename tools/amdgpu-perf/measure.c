@@ -87,8 +87,7 @@ struct ask *measure_ask(struct measure *measure, const char *text)
 	return ask;
 }
 
-/* Commas part names, except inside brackets and between the slashes of perf's spelling. */
-static size_t name_length(const char *text)
+size_t name_length(const char *text)
 {
 	bool perf_syntax = !g_ascii_strncasecmp(text, "amdgpu_", strlen("amdgpu_"));
 	const char *after_name = text + strspn(text, IDENTIFIER);

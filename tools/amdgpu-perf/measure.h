@@ -185,6 +185,8 @@ struct measure {
 struct measure *measure_new(const struct measure_options *options, GError **error);
 void measure_free(struct measure *measure);
 struct ask *measure_ask(struct measure *measure, const char *text);
+/* Of a list's first name. Commas part names, except inside brackets and perf's slashes. */
+size_t name_length(const char *text);
 /* As the argument of -e or -M. Returns whether it names anything. */
 bool measure_ask_list(struct measure *measure, const char *text);
 /* Asks for what top and export show by default. */

@@ -362,6 +362,8 @@ static char *why_unknown(const struct scope *scope, const char *name)
 	g_autofree char *missing = why_missing(scope, name);
 	g_autofree char *key = frame_key(name);
 
+	if (g_str_has_prefix(key, "AMDGPU_"))
+		return g_strconcat(missing, " in that spelling", NULL);
 	if (frame_is_attribute(name) || g_str_has_suffix(key, FRAME_INTEGRAL) ||
 	    g_str_has_prefix(key, "SQ_ACCUM_PREV"))
 		return g_steal_pointer(&missing);
