@@ -28,6 +28,7 @@ for i in "${!names[@]}"; do
 	near "${names[i]} scales to within 3%" "${got[i]}" "${expected[i]}" 3
 	diag "$(awk "BEGIN { printf \"%+.2f%%\", 100 * ${got[i]} / ${expected[i]} - 100 }") from ${shares[i]}% of the run"
 done
+# shellcheck disable=SC2016 # For awk.
 ok "none claims over a third of the run" awk -F'|' '/\|/ && $5 > 35 { exit 1 }' stat.csv
 
 finish
