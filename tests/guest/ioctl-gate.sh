@@ -62,6 +62,13 @@ forget_log
 counts -e "$waves" kfd-client "$gpu0" closed 9 >/dev/null
 is "and none is reported as missed" "$(news)" ""
 
+rig-daemon restart "$mock" PROFILER_MOCK=mainline
+start_client 0 closed 9
+forget_log
+counts -e "$waves" bash -c run_client >/dev/null
+stop_client
+is "nor is one that was running before" "$(news)" ""
+
 for signal in TERM KILL; do
 	start_perf held -e "$waves"
 	: >$record

@@ -172,12 +172,14 @@ static uint64_t gpus_with_lock(enum gate_lock at_least)
 	return set;
 }
 
+/* Until the ioctl's lock is taken, they have not begun, and it may yet open every queue. */
 static uint64_t gpus_with_gated_events(void)
 {
 	uint64_t set = 0;
 
 	for_each_gpu(gpu)
-		if (gpu->session & AMDGPU_PERF_REQUEST_GATE && gpu->task.device.has_kfd)
+		if (gpu->session & AMDGPU_PERF_REQUEST_GATE && gpu->task.device.has_kfd &&
+		    (!gpu->task.ioctl_gate || gpu->lock != GATE_UNLOCKED))
 			set |= gpu_bit(gpu);
 	return set;
 }
