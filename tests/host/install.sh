@@ -40,8 +40,10 @@ is "no placeholder is left" "$(grep -rlIE '@(PREFIX|GATE|PROFILE|VERSION)@' "$ro
 first=$(listing "$root")
 touch "$root/usr/local/bin/amdgpu-perf-old"
 echo /usr/local/bin/amdgpu-perf-old >>"$root/usr/local/share/amdgpu-perf/manifest"
+: >"$root/etc/profile.d/zz-amdgpu-perf.sh"
 ok "installing again" "${in_clone[@]}" install DESTDIR="$root"
 is "removes the files of the version before" "$(listing "$root")" "$first"
+ok "and leaves an emptied profile empty" test ! -s "$root/etc/profile.d/zz-amdgpu-perf.sh"
 
 ok "installing below a private prefix" "${in_clone[@]}" install PREFIX="$work/own/"
 is "keeps everything there" "$(grep -v "^$work/own/" own/share/amdgpu-perf/manifest)" ''
