@@ -74,31 +74,53 @@ void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now)
 }
 
 /* The context of an event on a CPU is never freed, but CPU hotplug moves the event to another. */
-static struct perf_event_context *lock_context(struct perf_event *perf)
+static void under_context_lock(struct amdgpu_perf_event *event,
+			       void (*action)(struct amdgpu_perf_event *event))
 {
-	for (;;) {
-		struct perf_event_context *ctx = READ_ONCE(perf->ctx);
+	struct perf_event_context *ctx;
+	bool done = false;
 
+	while (!done) {
+		ctx = READ_ONCE(event->perf->ctx);
 		if (!ctx)
-			return NULL;
+			return;
 		raw_spin_lock_irq(&ctx->lock);
-		if (ctx == READ_ONCE(perf->ctx))
-			return ctx;
+		done = ctx == READ_ONCE(event->perf->ctx);
+		if (done)
+			action(event);
 		raw_spin_unlock_irq(&ctx->lock);
 	}
 }
 
-/* perf makes no callback to read a disabled event, so its last counts are taken to it. */
-void amdgpu_perf_event_settle(struct amdgpu_perf_event *event)
+static void report_if_ended(struct amdgpu_perf_event *event)
 {
-	struct perf_event_context *ctx = lock_context(event->perf);
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
 	raw_spin_lock(&gpu->lock);
 	if (!event->account.on && !event->account.live)
 		amdgpu_perf_event_report(event, ktime_get_mono_fast_ns());
 	raw_spin_unlock(&gpu->lock);
-	raw_spin_unlock_irq(&ctx->lock);
+}
+
+/* perf makes no callback to read a disabled event, so its last counts are taken to it. */
+void amdgpu_perf_event_settle(struct amdgpu_perf_event *event)
+{
+	under_context_lock(event, report_if_ended);
+}
+
+static void enter_park(struct amdgpu_perf_event *event)
+{
+	if (event->perf->state != PERF_EVENT_STATE_OFF)
+		return;
+	event->perf->state = PERF_EVENT_STATE_ERROR;
+	event->parked = true;
+}
+
+static void leave_park(struct amdgpu_perf_event *event)
+{
+	if (event->parked && event->perf->state == PERF_EVENT_STATE_ERROR)
+		event->perf->state = PERF_EVENT_STATE_OFF;
+	event->parked = false;
 }
 
 /*
@@ -107,18 +129,5 @@ void amdgpu_perf_event_settle(struct amdgpu_perf_event *event)
  */
 void amdgpu_perf_event_park(struct amdgpu_perf_event *event, bool park)
 {
-	struct perf_event_context *ctx = lock_context(event->perf);
-	struct perf_event *perf = event->perf;
-
-	if (!ctx)
-		return;
-	if (park && perf->state == PERF_EVENT_STATE_OFF) {
-		perf->state = PERF_EVENT_STATE_ERROR;
-		event->parked = true;
-	} else if (!park && event->parked) {
-		if (perf->state == PERF_EVENT_STATE_ERROR)
-			perf->state = PERF_EVENT_STATE_OFF;
-		event->parked = false;
-	}
-	raw_spin_unlock_irq(&ctx->lock);
+	under_context_lock(event, park ? enter_park : leave_park);
 }
