@@ -81,8 +81,7 @@ is_exact "so is the first after a reset"
 unlike "which has a new worker" "$(<served)" "^($old|)$"
 
 old=$(<served)
-ok "a worker does not hold up an unbind" \
-	timeout 120 sh -c "echo $gpu0 >/sys/bus/pci/drivers/amdgpu/unbind"
+ok "the daemon does not hold up an unbind" unbind "$gpu0"
 ok "the GPU goes offline" eventually 60 state_is 0 offline
 refuses "doctor says how to get it back" "no longer bound.*echo $gpu0 > [^ ]*/bind" amdgpu-perf doctor
 echo "$gpu0" >/sys/bus/pci/drivers/amdgpu/bind

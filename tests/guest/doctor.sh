@@ -90,7 +90,7 @@ rig-daemon start
 
 # This kernel's KFD stays locked after an unbind.
 if [ "$RIG_KERNEL" = 6.12 ]; then
-	address 1 >/sys/bus/pci/drivers/amdgpu/unbind
+	unbind "$(address 1)"
 	address 1 >/sys/bus/pci/drivers/amdgpu/bind
 	rig-daemon wait
 	finds "a driver that cannot recover" FAIL "GPU 1" /dev/kfd "cannot recover: reload amdgpu"

@@ -41,7 +41,7 @@ strike() {
 	daemon-ended) rig-daemon stop ;;
 	worker-killed) signal_worker KILL "$2" ;;
 	worker-stopped) signal_worker STOP "$2" ;;
-	unbind) address "$2" >/sys/bus/pci/drivers/amdgpu/unbind ;;
+	unbind) unbind "$(address "$2")" ;;
 	suspend) sleep_as_far_as devices ;;
 	# Shared directories do not survive a suspend. This stops short of the devices.
 	freeze) sleep_as_far_as freezer && gpu-ctl lose-state ;;
