@@ -2,9 +2,10 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # Twelve L2 events take turns on four counters.
+# The debugfs route times its turns by the host's clock, and misses 3% on a busy host.
 #
-# machines: mi200 mi200-debugfs
-# machines-all: mi200-6.12 mi200-6.1 debug
+# machines: mi200
+# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 debug
 
 # shellcheck source=tests/lib/perf.sh
 . "$(dirname "$0")/../lib/perf.sh"
