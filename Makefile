@@ -37,9 +37,8 @@ $(BUILD)/obj/%.o: %.c
 include scripts/build.mk
 
 # Libraries first: the others use the variables that they set.
-include tools/lib/util/build.mk
-include $(filter-out %/util/build.mk,$(wildcard tools/lib/*/build.mk))
-include $(wildcard events/build.mk tools/*/build.mk)
+include tools/lib/build.mk
+include $(filter-out tools/lib/%,$(wildcard events/build.mk tools/*/build.mk))
 include $(wildcard drivers/perf/amdgpu/build.mk tests/*/build.mk tests/build.mk)
 
 clean:

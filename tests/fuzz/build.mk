@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 600
 FUZZ_FLAGS := -O1 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
 
 FUZZ_TARGETS := $(patsubst tests/fuzz/%.c,%,$(wildcard tests/fuzz/*.c))
-FUZZ_SOURCES := $(UTIL_SOURCES) $(CATALOG_SOURCES) $(INPUTS_SOURCES)
+FUZZ_SOURCES := $(UTIL_SOURCES) $(CATALOG_SOURCES) $(RESULTS_SOURCES)
 fuzz_objects = $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(1))
 
 $(BUILD)/fuzz/obj/%.o: %.c
@@ -16,7 +16,7 @@ $(BUILD)/fuzz/obj/%.o: %.c
 
 $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(call fuzz_objects,tests/fuzz/%.c $(FUZZ_SOURCES))
 	$(call quiet,LINK) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ \
-		$(filter-out %.a,$(INPUTS_LIBS))
+		$(filter-out %.a,$(RESULTS_LIBS))
 
 .PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
 test-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The formulas of Omniperf and LIKWID, which the request target reaches too seldom. */
-#include <inputs/scope.h>
+#include <eval/scope.h>
 
 #include "reports.h"
 

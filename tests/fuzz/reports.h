@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What the targets of tools/lib/inputs share: whatever was read must also be reported on. */
+/* What the targets of the importers share: whatever was read must also be reported on. */
 #ifndef FUZZ_REPORTS_H
 #define FUZZ_REPORTS_H
 
 #include <catalog/catalog.h>
-#include <inputs/dump.h>
-#include <inputs/report.h>
-#include <inputs/request.h>
+#include <import/dump.h>
+#include <import/request.h>
 #include <math.h>
+#include <report/report.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>

@@ -3,11 +3,10 @@
 $(call objects,tests/tool/fake-perf.c): PART_CFLAGS += -fPIC
 $(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-shared))
 
-$(call objects,tests/host/planner.c tests/host/record.c): PART_CFLAGS += $(GLIB_CFLAGS) -Itools
+$(call objects,tests/host/planner.c tests/host/fields.c): PART_CFLAGS += $(GLIB_CFLAGS)
 $(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES), \
-	$(LIBPERF) $(CATALOG_LIBS)))
-$(eval $(call program,$(BUILD)/tests/host/record,tests/host/record.c tools/amdgpu-perf/record.c, \
-	$(GLIB_LIBS) -ljansson -lcsv -lm))
+	$(LIBPERF) $(RESULTS_LIBS)))
+$(eval $(call program,$(BUILD)/tests/host/fields,tests/host/fields.c,$(RESULTS_LIBS)))
 
 # The manual's example, built as it says to.
 $(call objects,Documentation/examples/count-region.c): PART_CFLAGS += $(LIBPERF_CFLAGS)
@@ -18,7 +17,7 @@ $(eval $(call program,$(BUILD)/tests/guest/bin/count-region,Documentation/exampl
 $(BUILD)/tests/guest/bin/%: Documentation/examples/%
 	$(call quiet,INSTALL) install -D $< $@
 
-test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/record \
+test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/fields \
 	guest/bin/count-region guest/bin/slurm-job-counters guest/bin/perf-control-region)
 
 PAPI_EXAMPLE := Documentation/examples/count-region-papi.c

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf list: the events and metrics of the GPUs present, or of any chip. */
 #include <fnmatch.h>
+#include <report/fields.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "builtin.h"
 #include "measure.h"
-#include "record.h"
 
 #define TEXT_WIDTH 80
 #define INDENT	   "        "

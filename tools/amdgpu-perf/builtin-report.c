@@ -2,9 +2,9 @@
 /* amdgpu-perf report: evaluates panels and metrics on a saved run or a dump. */
 #include <catalog/formula.h>
 #include <errno.h>
-#include <inputs/dump.h>
-#include <inputs/panel.h>
-#include <inputs/readers.h>
+#include <import/dump.h>
+#include <import/readers.h>
+#include <panel/panel.h>
 #include <stdlib.h>
 #include <string.h>
 

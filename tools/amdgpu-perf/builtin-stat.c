@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf stat: counts events, metrics and panels around a command. */
 #include <errno.h>
+#include <report/fields.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
 #include "builtin.h"
-#include "record.h"
 #include "stat-output.h"
 #include "workload.h"
 

@@ -5,10 +5,10 @@
  * gauge of the latest interval, and is left out when it has no value.
  */
 #include <inttypes.h>
+#include <report/fields.h>
 #include <string.h>
 
 #include "export-formats.h"
-#include "record.h"
 
 /**
  * struct point - an item's figures as text; one that it lacks is empty

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Turns the names that were asked for into the items and perf events of one GPU. */
 #include <errno.h>
-#include <inputs/frame.h>
+#include <run/frame.h>
 #include <string.h>
 
 #include "builtin.h"

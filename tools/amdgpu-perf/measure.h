@@ -8,8 +8,8 @@
 
 #include <catalog/formula.h>
 #include <counting/plan.h>
-#include <inputs/report.h>
-#include <inputs/request.h>
+#include <import/request.h>
+#include <report/report.h>
 #include <util/util.h>
 
 #define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
@@ -279,7 +279,7 @@ uint64_t measure_duration_ns(const struct measure *measure);
 /* Adds the period to a frame of the device's struct run_gpu. */
 void device_record(const struct device *device, enum period period, struct frame *frame);
 
-/* trust.c: how good the scaled values are */
+/* scaling.c: how good the scaled values are */
 
 /* Notes that --replay would do better, if the turns were too few or the load uneven. */
 void measure_judge_scaling(struct measure *measure);

@@ -2,9 +2,9 @@
 /* Prints the results of stat as a table, CSV or JSON lines. */
 #include <inttypes.h>
 #include <math.h>
+#include <report/fields.h>
 #include <string.h>
 
-#include "record.h"
 #include "stat-output.h"
 
 #define VALUE_WIDTH    16

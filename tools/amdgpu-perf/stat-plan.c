@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* stat --dry-run: the groups that would be opened, and the same as a perf command. */
+#include <report/fields.h>
 #include <string.h>
 
-#include "record.h"
 #include "stat-output.h"
 
 /* A chip with no number stands for all the GPUs of a machine, as a PMU's stem does. */

@@ -2,9 +2,9 @@
 /* Draws top: a title line, a body that scrolls, and a line of keys or messages. */
 #include <curses.h>
 #include <math.h>
+#include <report/fields.h>
 #include <string.h>
 
-#include "record.h"
 #include "top.h"
 
 #define LEVELS		 8

@@ -11,7 +11,7 @@ $(1): $(call objects,$(2))
 -include $(patsubst %.o,%.d,$(call objects,$(2)))
 endef
 
-UTIL_SOURCES := tools/lib/util/text.c tools/lib/util/yaml-tree.c
+UTIL_SOURCES := $(wildcard tools/lib/util/*.c)
 UTIL_LIBS := $(BUILD)/obj/libutil.a -lyaml $(GLIB_LIBS)
 
 $(call objects,$(UTIL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)

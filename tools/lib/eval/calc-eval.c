@@ -1,0 +1,186 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The machine that applies a formula to whole columns. */
+#include <math.h>
+#include <panel/calc.h>
+
+void calc_value_clear(struct calc_value *value)
+{
+	g_clear_pointer(&value->text, g_free);
+	g_clear_pointer(&value->rows, g_free);
+}
+
+struct machine {
+	const struct calc_operand *operands;
+	size_t nr_rows;
+	bool each_row;
+	bool *left_out;
+};
+
+static double value_at(const struct calc_value *value, size_t row)
+{
+	return value->rows ? value->rows[row] : value->number;
+}
+
+/* A condition can turn a missing value into a number, so this comes before every use. */
+static void leave_out(const struct machine *machine, struct calc_value *value)
+{
+	for (size_t row = 0; value->rows && row < machine->nr_rows; row++)
+		if (machine->left_out[row])
+			value->rows[row] = NAN;
+}
+
+/* Copies the numbers of @value, without its NaNs, and returns how many there are. */
+static size_t gather(const struct calc_value *value, size_t nr_rows, double **values)
+{
+	size_t length = value->rows ? nr_rows : 1, count = 0;
+
+	*values = g_new(double, length);
+	for (size_t row = 0; row < length; row++)
+		if (!isnan(value_at(value, row)))
+			(*values)[count++] = value_at(value, row);
+	return count;
+}
+
+double calc_reduce(const struct calc_value *value, size_t nr_rows, calc_reducer *reduce)
+{
+	g_autofree double *values = NULL;
+	size_t count = gather(value, nr_rows, &values);
+
+	return count ? reduce(values, count) : NAN;
+}
+
+static double reduce_down(const struct machine *machine, const struct calc_step *step,
+			  struct calc_value *arguments)
+{
+	g_autofree double *values = NULL;
+	size_t count;
+
+	leave_out(machine, arguments);
+	if (step->op == CALC_DOWN)
+		return calc_reduce(arguments, machine->nr_rows, step->reduce);
+	count = gather(arguments, machine->nr_rows, &values);
+	return count ? calc_quantile(values, count, arguments[1].number) : NAN;
+}
+
+static double apply(const struct calc_step *step, const struct calc_value *arguments, size_t row)
+{
+	double values[CALC_MAX_ARGUMENTS];
+
+	switch (step->op) {
+	case CALC_UNARY:
+		return step->unary(value_at(arguments, row));
+	case CALC_BINARY:
+		return step->binary(value_at(arguments, row), value_at(arguments + 1, row));
+	case CALC_SELECT:
+		return value_at(arguments + (value_at(arguments + 1, row) != 0 ? 0 : 2), row);
+	case CALC_QUANTILE:
+		return value_at(arguments, row);
+	default:
+		for (unsigned int i = 0; i < step->nr_arguments; i++) {
+			values[i] = value_at(arguments + i, row);
+			if (isnan(values[i]))
+				return NAN;
+		}
+		return step->reduce(values, step->nr_arguments);
+	}
+}
+
+static void apply_to_rows(const struct machine *machine, const struct calc_step *step,
+			  struct calc_value *arguments, struct calc_value *result)
+{
+	for (unsigned int i = 0; i < step->nr_arguments; i++) {
+		if (!arguments[i].rows)
+			continue;
+		for (size_t row = 0; row < machine->nr_rows; row++)
+			arguments[i].rows[row] = apply(step, arguments, row);
+		result->rows = g_steal_pointer(&arguments[i].rows);
+		return;
+	}
+	result->number = apply(step, arguments, 0);
+}
+
+static char *to_text(const struct calc_value *value)
+{
+	if (value->text)
+		return g_strdup(value->text);
+	return isfinite(value->number) ? g_strdup_printf("%.15g", value->number) : NULL;
+}
+
+static char *concatenate(const struct calc_value *arguments)
+{
+	g_autofree char *first = to_text(arguments);
+	g_autofree char *second = to_text(arguments + 1);
+
+	return first && second ? g_strconcat(first, second, NULL) : NULL;
+}
+
+static void load(const struct machine *machine, const struct calc_operand *operand,
+		 struct calc_value *result)
+{
+	if (!operand->column && !operand->value.rows) {
+		result->text = g_strdup(operand->value.text);
+		result->number = operand->value.number;
+		return;
+	}
+	result->rows = g_new(double, machine->nr_rows);
+	for (size_t row = 0; row < machine->nr_rows; row++)
+		result->rows[row] = operand->column ? column_get(operand->column, row) :
+						      operand->value.rows[row];
+}
+
+/* The number of a text, and of a column, is NaN. */
+static struct calc_value execute(const struct machine *machine, const struct calc_step *step,
+				 struct calc_value *arguments)
+{
+	struct calc_value result = { .number = NAN };
+
+	if (step->op == CALC_NUMBER)
+		result.number = step->number;
+	else if (step->op == CALC_TEXT)
+		result.text = g_strdup(step->text);
+	else if (step->op == CALC_OPERAND)
+		load(machine, &machine->operands[step->operand], &result);
+	else if (step->op == CALC_CONCAT)
+		result.text = concatenate(arguments);
+	else if ((step->op == CALC_DOWN || step->op == CALC_QUANTILE) && !machine->each_row)
+		result.number = reduce_down(machine, step, arguments);
+	else
+		apply_to_rows(machine, step, arguments, &result);
+	return result;
+}
+
+static void find_holes(struct machine *machine, const struct calc_operand *operand)
+{
+	const struct column *column = operand->column;
+
+	if (column ? column->nr_values == machine->nr_rows : !operand->value.rows)
+		return;
+	for (size_t row = 0; row < machine->nr_rows; row++)
+		if (isnan(column ? column_get(column, row) : operand->value.rows[row]))
+			machine->left_out[row] = true;
+}
+
+size_t calc_eval(const struct calc *calc, const struct calc_operand *operands, size_t nr_rows,
+		 bool each_row, struct calc_value *result)
+{
+	g_autofree struct calc_value *stack = g_new(struct calc_value, calc->steps->len);
+	g_autofree bool *left_out = g_new0(bool, nr_rows);
+	struct machine machine = { operands, nr_rows, each_row, left_out };
+	size_t height = 0, nr_whole = 0;
+
+	for (unsigned int i = 0; i < calc->names->len; i++)
+		find_holes(&machine, &operands[i]);
+	for (unsigned int i = 0; i < calc->steps->len; i++) {
+		const struct calc_step *step = &g_array_index(calc->steps, struct calc_step, i);
+
+		height -= step->nr_arguments;
+		*result = execute(&machine, step, stack + height);
+		for (unsigned int j = 0; j < step->nr_arguments; j++)
+			calc_value_clear(stack + height + j);
+		stack[height++] = *result;
+	}
+	leave_out(&machine, result);
+	for (size_t row = 0; row < nr_rows; row++)
+		nr_whole += !left_out[row];
+	return nr_whole;
+}

@@ -1,0 +1,187 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The built-in panels. The catalog says which metrics a chip has, and how they are computed. */
+#include <catalog/catalog.h>
+#include <math.h>
+#include <string.h>
+#include <util/util.h>
+
+#include "standard.h"
+
+/**
+ * struct builtin_row - a row of the first picture; left out on a GPU that cannot fill it
+ * @name: a metric of the catalog, unless the row has a @peak
+ * @gloss: what it means, in a few words
+ * @featured: as in struct panel_row
+ * @spare: it costs a counter that others need, so it only fills an empty panel
+ * @of: the row is this metric, in percent of @peak
+ * @peak: a formula over the GPU's properties
+ */
+struct builtin_row {
+	const char *name;
+	const char *gloss;
+	bool featured;
+	bool spare;
+	const char *of;
+	const char *peak;
+};
+
+/* No name stands twice, and no block needs more than four turns on its counters. */
+static const struct builtin_row speed_of_light[] = {
+	{ "GPUBusy", .gloss = "the GPU had work", .featured = true },
+	{ "OccupancyPercent", .gloss = "wave slots in use", .featured = true },
+	{ "VALUBusy", .gloss = "vector units at work", .featured = true },
+	{ "MfmaUtil", .gloss = "matrix cores at work" },
+	{ "SALUBusy", .gloss = "scalar units at work" },
+	{ "VALUUtilization", .gloss = "active lanes of a wave" },
+	{ "IPC", .gloss = "per busy compute unit" },
+	{ "LDSBankConflict", .gloss = "lost to LDS conflicts" },
+	{ "L0CacheHit", .gloss = "vector L0 hits" },
+	{ "L1CacheHit", .gloss = "vector L1 hits" },
+	{ "HBM_Pct_of_Peak", .gloss = "memory bandwidth in use", .of = "HBM_Bandwidth",
+	  .peak = "$hbmBandwidth" },
+	{}
+};
+
+static const struct builtin_row command_processor[] = {
+	{ "CPF_Util", .gloss = "packet fetcher busy" },
+	{ "CPF_Stall", .gloss = "of that, stalled" },
+	{ "CPC_Util", .gloss = "packet processor busy", .featured = true },
+	{ "CPC_Stall_Rate", .gloss = "of that, stalled" },
+	{ "CPC_Packet_Decoding_Util", .gloss = "of that, decoding" },
+	{ "CPC_SPI_Intf_Util", .gloss = "of that, launching work" },
+	{ "CpUtil", .gloss = "command processor busy", .spare = true },
+	{}
+};
+
+static const struct builtin_row l2[] = {
+	{ "L2CacheHit", .gloss = "lookups that hit", .featured = true },
+	{ "L2_Requests", .gloss = "lookups" },
+	{ "L2_Bandwidth", .gloss = "lookups, in whole lines", .featured = true },
+	{ "L2_Util", .gloss = "channels at work" },
+	{ "L2CacheTagRamStallRate", .gloss = "of that, stalled" },
+	{ "EaRdLatency", .gloss = "wait for a memory read" },
+	{ "EaWrLatency", .gloss = "wait for a memory write" },
+	{}
+};
+
+static const struct builtin_row memory[] = {
+	{ "HBM_Read_Bytes", .gloss = "read by L2" },
+	{ "HBM_Write_Bytes", .gloss = "written by L2" },
+	{ "HBM_Read_Bandwidth", .gloss = "over the whole time", .featured = true },
+	{ "HBM_Write_Bandwidth", .gloss = "over the whole time", .featured = true },
+	{ "HBM_Bandwidth", .gloss = "reads and writes" },
+	{}
+};
+
+static const struct builtin {
+	const char *name;
+	unsigned int id;
+	const char *title;
+	const struct builtin_row *rows;
+	const char *group;
+} builtins[] = {
+	{ "sol", 11, "Speed of light", speed_of_light, "SpeedOfLight" },
+	{ "cp", 12, "Command processor", command_processor, "CommandProcessor" },
+	{ "l2", 13, "L2 cache", l2, "L2" },
+	{ "hbm", 14, "Memory", memory, "HBM" },
+};
+
+/* "#L2" is the chip's L2 block; see scope.c. */
+static void add_channel_panel(GPtrArray *panels)
+{
+	struct panel *panel = panel_add(panels, "L2 cache by channel", "channels");
+	struct panel_table *table = panel_add_table(panel, 15, NULL, CALC_NAME);
+	struct panel_row *row = panel_add_row(table->rows, "@");
+
+	table->heading = g_strdup("Channel");
+	table->placeholder = g_strdup("@");
+	table->range = g_strdup("$total_l2_chan");
+	panel_add_column(table, PANEL_SUMMARY, "Hits", NULL);
+	g_ptr_array_add(row->cells, g_strdup("#L2_HIT[@]"));
+	panel_add_column(table, PANEL_SUMMARY, "Misses", NULL);
+	g_ptr_array_add(row->cells, g_strdup("#L2_MISS[@]"));
+}
+
+bool builtin_add(GPtrArray *panels, const char *name)
+{
+	bool overview = !g_ascii_strcasecmp(name, "overview");
+	unsigned int before = panels->len;
+
+	for (size_t i = 0; i < ARRAY_SIZE(builtins); i++) {
+		const struct builtin *builtin = &builtins[i];
+		struct panel_table *table;
+
+		if (!overview && g_ascii_strcasecmp(name, builtin->name))
+			continue;
+		table = panel_add_name_table(panels, builtin->id, builtin->title);
+		table->dialect = CALC_OMNIPERF;
+		table->builtin = builtin->rows;
+		table->group = overview ? NULL : builtin->group;
+	}
+	if (!g_ascii_strcasecmp(name, "channels"))
+		add_channel_panel(panels);
+	return panels->len > before;
+}
+
+static struct panel_row *add_metric(GPtrArray *rows, const struct catalog_entry *metric)
+{
+	struct panel_row *row = panel_add_name(rows, metric->name);
+
+	row->unit = g_strdup(metric->unit);
+	row->description = g_strdup(metric->description);
+	return row;
+}
+
+static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
+				   const struct builtin_row *from)
+{
+	double peak = scope_number(scope, from->peak, NULL);
+	struct panel_row *row;
+
+	if (!(peak > 0))
+		return NULL;
+	row = panel_add_row(rows, from->name);
+	row->unit = g_strdup("%");
+	row->description = g_strdup_printf("%s as a share of this GPU's peak, %.0f.", from->of,
+					   peak);
+	g_ptr_array_add(row->cells, g_strdup_printf("100 * %s / (%s)", from->of, from->peak));
+	return row;
+}
+
+GPtrArray *builtin_rows(const struct scope *scope, const struct panel_table *table, char **reason)
+{
+	g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *rows = panel_new_rows();
+	g_autoptr(GPtrArray) rest = NULL;
+
+	if (!scope->catalog) {
+		*reason = g_strdup("the metrics depend on the chip; name it with --chip");
+		return rows;
+	}
+	for (const struct builtin_row *from = table->builtin; from->name; from++) {
+		struct catalog_match match;
+		struct panel_row *row;
+
+		if ((from->spare && rows->len) ||
+		    !catalog_lookup(scope->catalog, from->of ?: from->name, &match, NULL))
+			continue;
+		row = from->peak ? add_share(rows, scope, from) : add_metric(rows, match.entry);
+		if (row) {
+			row->gloss = from->gloss;
+			row->featured = from->featured;
+			g_hash_table_add(shown, row->name);
+		}
+	}
+
+	rest = table->group ? catalog_group(scope->catalog, table->group) : NULL;
+	for (unsigned int i = 0; rest && i < rest->len; i++) {
+		const struct catalog_entry *metric = rest->pdata[i];
+
+		if (!g_hash_table_contains(shown, metric->name))
+			add_metric(rows, metric);
+	}
+	if (!rows->len)
+		*reason = g_strdup_printf("%s has no published events for this",
+					  catalog_chip(scope->catalog)->name);
+	return rows;
+}
