@@ -226,7 +226,7 @@ static bool printed_count(void *data, const struct formula_counter *counter, dou
 		if (g_str_has_suffix(text_of(row, "event"), name) &&
 		    number_of(row, "counter-value") > 0)
 			*value += number_of(row, "counter-value") / peers;
-	return *value > 0 || expr_error(error, "perf printed no count of %s", name);
+	return *value > 0 || set_error(error, "perf printed no count of %s", name);
 }
 
 /* A label is "UNIT  NAME", and has " [CHIP]" after that if another chip has the metric too. */
@@ -268,7 +268,7 @@ static bool agrees(const struct batch *batch, const char *name, double seconds, 
 		return false;
 	/* perf prints six decimals. */
 	return fabs(got - expected) <= 6e-7 + 1e-12 * fabs(expected) ||
-	       expr_error(error, "perf has %f, the evaluator %f", got, expected);
+	       set_error(error, "perf has %f, the evaluator %f", got, expected);
 }
 
 /* Each of perf's groups has a duration_time of its own, and the output does not say whose. */

@@ -10,7 +10,7 @@ static void try_dialect(const char *text, enum calc_dialect dialect, const struc
 			       .frame = gpu->counts,
 			       .is_dump = true,
 			       .catalog = catalog_for(gpu),
-			       .norm = REPORT_NORM_CYCLE };
+			       .norm = NORM_CYCLE };
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Calc) calc = calc_parse(text, dialect, &error);
 	struct outcome outcome;

@@ -35,7 +35,7 @@ static bool count(void *data, const struct formula_counter *counter, double *val
 	bool first = true;
 
 	if (!strcmp(counter->event->name, "TCC_WRITE"))
-		return expr_error(error, "not counted");
+		return set_error(error, "not counted");
 	layout(NULL, counter->event->block, &live);
 	for (int i = 0; i < (int)amdgpu_perf_shape_size(&live.shape); i++) {
 		double one = (counter->event->id + i) * GPOINTER_TO_INT(data);

@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Properties of plans for random ties on every chip, and of perf's spelling. */
+/* Properties of plans for random sets on every chip, and of perf's spelling. */
 #include <counting/plan.h>
 #include <string.h>
 
 #define ROUNDS	  60
-#define MAX_TIES  30
+#define MAX_SETS  30
 #define MAX_SPECS 7
 
 struct wishes {
-	struct tie *tie;
+	struct event_set *set;
 	struct spec specs[MAX_SPECS];
 	unsigned int count;
 };
@@ -37,26 +37,26 @@ static unsigned int take(uint64_t *set, const struct spec *spec)
 	return known ? 0 : spec->config & AMDGPU_PERF_CONFIG_ACCUM ? 2 : 1;
 }
 
-static unsigned int slots_in(const struct wishes *ties, unsigned int nr_ties, const struct pmu *pmu)
+static unsigned int slots_in(const struct wishes *sets, unsigned int nr_sets, const struct pmu *pmu)
 {
 	unsigned int slots = 0;
 	uint64_t set = 0;
 
-	for (; nr_ties--; ties++)
-		for (unsigned int i = 0; i < ties->count; i++)
-			if (ties->specs[i].pmu == pmu)
-				slots += take(&set, &ties->specs[i]);
+	for (; nr_sets--; sets++)
+		for (unsigned int i = 0; i < sets->count; i++)
+			if (sets->specs[i].pmu == pmu)
+				slots += take(&set, &sets->specs[i]);
 	return slots;
 }
 
-static void check_tie(const struct wishes *wishes, bool replay)
+static void check_set(const struct wishes *wishes, bool replay)
 {
 	bool all_fit = true;
 
 	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++)
 		all_fit &= slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots;
 	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++) {
-		const struct counter *counter = tie_counter(wishes->tie, a);
+		const struct counter *counter = event_set_counter(wishes->set, a);
 
 		g_assert_nonnull(counter);
 		g_assert_true(counter->spec.pmu == a->pmu && counter->group->pmu == a->pmu);
@@ -64,7 +64,7 @@ static void check_tie(const struct wishes *wishes, bool replay)
 		g_assert_cmphex(counter->spec.config1, ==, a->config1);
 		g_assert_cmphex(counter->spec.config2, ==, a->config2);
 		for (const struct spec *b = wishes->specs; b < a; b++) {
-			const struct group *other = tie_counter(wishes->tie, b)->group;
+			const struct group *other = event_set_counter(wishes->set, b)->group;
 
 			if (a->pmu == b->pmu &&
 			    slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots)
@@ -75,7 +75,7 @@ static void check_tie(const struct wishes *wishes, bool replay)
 	}
 }
 
-static void check_group(const struct group *group, const struct wishes *ties, unsigned int nr_ties,
+static void check_group(const struct group *group, const struct wishes *sets, unsigned int nr_sets,
 			bool replay)
 {
 	const struct plan *plan = group->plan;
@@ -94,31 +94,31 @@ static void check_group(const struct group *group, const struct wishes *ties, un
 		g_assert_false(other->pmu == group->pmu && other->pass == group->pass);
 	}
 	/* Nothing is multiplexed that would fit. */
-	if (!replay && slots_in(ties, nr_ties, group->pmu) <= group->pmu->block->nr_slots)
+	if (!replay && slots_in(sets, nr_sets, group->pmu) <= group->pmu->block->nr_slots)
 		g_assert_cmpuint(group->turns, ==, 1);
 }
 
 static void check_random_plan(GRand *rand, const struct gpu *gpu, bool replay)
 {
 	int nr_blocks = g_rand_int_range(rand, 1, gpu->chip->nr_blocks + 1);
-	unsigned int nr_ties = g_rand_int_range(rand, 1, MAX_TIES + 1);
+	unsigned int nr_sets = g_rand_int_range(rand, 1, MAX_SETS + 1);
 	int nr_ids = g_rand_int_range(rand, 1, 20);
 	struct plan *plan = plan_new(gpu);
-	struct wishes ties[MAX_TIES];
+	struct wishes sets[MAX_SETS];
 
-	for (struct wishes *wishes = ties; wishes < ties + nr_ties; wishes++) {
-		wishes->tie = plan_tie(plan);
+	for (struct wishes *wishes = sets; wishes < sets + nr_sets; wishes++) {
+		wishes->set = plan_add_set(plan);
 		wishes->count = g_rand_int_range(rand, 0, MAX_SPECS + 1);
 		for (unsigned int i = 0; i < wishes->count; i++) {
 			wishes->specs[i] = random_spec(rand, gpu, nr_blocks, nr_ids);
-			tie_add(wishes->tie, &wishes->specs[i]);
+			event_set_add(wishes->set, &wishes->specs[i]);
 		}
 	}
 	plan_solve(plan, replay);
-	for (unsigned int i = 0; i < nr_ties; i++)
-		check_tie(&ties[i], replay);
+	for (unsigned int i = 0; i < nr_sets; i++)
+		check_set(&sets[i], replay);
 	for (unsigned int i = 0; i < plan->groups->len; i++)
-		check_group(plan->groups->pdata[i], ties, nr_ties, replay);
+		check_group(plan->groups->pdata[i], sets, nr_sets, replay);
 	plan_free(plan);
 }
 
@@ -141,7 +141,8 @@ static void test_loose_events_fill_their_groups(void)
 	struct plan *plan = plan_new(gpu);
 
 	for (uint64_t id = 0; id < 41; id++)
-		tie_add(plan_tie(plan), &(struct spec){ .pmu = gpu_pmu(gpu, "tcc"), .config = id });
+		event_set_add(plan_add_set(plan),
+			      &(struct spec){ .pmu = gpu_pmu(gpu, "tcc"), .config = id });
 	plan_solve(plan, true);
 	g_assert_cmpuint(plan->nr_passes, ==, 11);
 	plan_free(plan);

@@ -41,7 +41,7 @@ struct job {
 	struct options options;
 	struct request *request;
 	struct run *run;
-	enum report_norm norm;
+	enum norm norm;
 	GHashTable *catalogs;
 };
 
@@ -205,7 +205,7 @@ static void add_counted(struct panel_table *table, GHashTable *seen, const struc
 		/* Instances are listed where nothing else stands for them. */
 		if (column->name[strlen(stem)] && frame_find(gpu->counts, stem, NULL, NULL))
 			continue;
-		if (!run->is_dump || dump_is_counter(column->name) ||
+		if (!run->imported || dump_is_counter(column->name) ||
 		    (catalog && catalog_lookup(catalog, column->name, &match, NULL)))
 			add_once(table, seen, column->name);
 	}
@@ -337,7 +337,7 @@ static bool run_job(struct job *job, GError **error)
 	if (!job->run || !pick_gpus(job, error))
 		return false;
 	show_notes(job->run->notes);
-	if (job->request->has_filters && job->run->is_dump)
+	if (job->request->has_filters && job->run->imported)
 		complain("to pick from this dump, use --kernel and --dispatch");
 	return print(job, error);
 }

@@ -19,7 +19,7 @@ static int try_to_open(const struct gpu *gpu)
 	g_autoptr(GError) error = NULL;
 	int code;
 
-	tie_add(plan_tie(plan), &(struct spec){ .pmu = gpu_pmu(gpu, "GRBM") });
+	event_set_add(plan_add_set(plan), &(struct spec){ .pmu = gpu_pmu(gpu, "GRBM") });
 	plan_solve(plan, false);
 	if (plan_open(plan, ALL_PASSES, &error))
 		code = plan_sync(plan);

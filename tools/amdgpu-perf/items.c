@@ -15,23 +15,13 @@ struct resolver {
 	struct device *device;
 	/* What is being resolved; NULL for the inputs of panels. */
 	const struct ask *ask;
-	/* What ties the plain counts of the current list. */
-	struct tie *list_tie;
+	/* What sets the plain counts of the current list. */
+	struct event_set *list_set;
 	GHashTable *names;
 	/* Each typed formula as printed, by the frame_key() of its name. */
 	GHashTable *formulas;
 	unsigned int nr_unknown;
 };
-
-static bool __printf(2, 3) refuse(GError **error, const char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	g_propagate_error(error, g_error_new_valist(COUNTING_ERROR, EINVAL, format, args));
-	va_end(args);
-	return false;
-}
 
 void item_free(struct item *item)
 {
@@ -85,14 +75,14 @@ static void add_input(struct item *item, const struct input *input)
 	g_array_append_val(item->inputs, *input);
 	one.config &= ~(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN);
 	if (one.config == input->spec.config || !item->device->measure->both_periods) {
-		tie_add(item->tie, &input->spec);
+		event_set_add(item->set, &input->spec);
 		return;
 	}
 	/* The extremes of the intervals do not add up to that of the run: count each instance. */
 	for (unsigned int flat = 0; flat < one.pmu->size; flat++) {
 		spec_select(&one, flat);
 		if (spec_selects(&input->spec, flat))
-			tie_add(item->tie, &one);
+			event_set_add(item->set, &one);
 	}
 }
 
@@ -109,7 +99,7 @@ static struct item *item_new(struct resolver *resolver, const char *stem, int in
 		.unit = "",
 		.description = "",
 		.inputs = g_array_new(false, false, sizeof(struct input)),
-		.tie = resolver->list_tie,
+		.set = resolver->list_set,
 	};
 	return item;
 }
@@ -146,7 +136,7 @@ struct meaning {
 
 /* Takes @formula. */
 static bool add_item(struct resolver *resolver, const struct meaning *meaning, int instance,
-		     struct formula *formula, struct tie *tie, GError **error)
+		     struct formula *formula, struct event_set *set, GError **error)
 {
 	struct item *item = item_new(resolver, meaning->stem, instance);
 	struct formula_gpu source = item_formula_gpu(item);
@@ -154,7 +144,7 @@ static bool add_item(struct resolver *resolver, const struct meaning *meaning, i
 
 	item->formula = formula;
 	item->of = meaning->of;
-	item->tie = tie;
+	item->set = set;
 	if (!counters) {
 		item_free(item);
 		return false;
@@ -180,17 +170,18 @@ static bool add_item(struct resolver *resolver, const struct meaning *meaning, i
 static bool check_not_attribute(const char *name, GError **error)
 {
 	return !frame_is_attribute(name) ||
-	       refuse(error,
-		      "in panels and saved runs %s is an attribute of a dispatch: use another name",
-		      name);
+	       set_error(
+		       error,
+		       "in panels and saved runs %s is an attribute of a dispatch: use another name",
+		       name);
 }
 
 static bool add_meaning(struct resolver *resolver, const struct meaning *meaning, GError **error)
 {
 	const struct device *device = resolver->device;
 	g_autoptr(Formula) formula = formula_new(device->catalog, meaning->text, error);
-	struct tie *tie = meaning->is_count || !resolver->ask ? resolver->list_tie :
-								plan_tie(device->plan);
+	struct event_set *set = meaning->is_count || !resolver->ask ? resolver->list_set :
+								      plan_add_set(device->plan);
 	const struct amdgpu_perf_block *block;
 	const struct pmu *pmu;
 
@@ -199,18 +190,18 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 	block = formula_block(formula);
 	if (!resolver->ask || !resolver->ask->per_instance || meaning->instance >= 0 || !block)
 		return add_item(resolver, meaning, meaning->instance, g_steal_pointer(&formula),
-				tie, error);
+				set, error);
 
 	/* The built-in metrics never compare an instance with the others. */
 	if (formula_mixes_reductions(formula) && !(meaning->entry && meaning->entry->builtin))
-		return refuse(
+		return set_error(
 			error,
 			"--per-instance would take the reductions in %s over one instance each; name the instance instead, as in TCC_HIT[3]/TCC_HIT_sum",
 			meaning->stem);
 	pmu = gpu_pmu(device->gpu, block->name);
 	for (unsigned int flat = 0; flat < pmu->size; flat++)
 		if (pmu->live[flat] && !add_item(resolver, meaning, flat,
-						 formula_for_instance(formula, flat), tie, error))
+						 formula_for_instance(formula, flat), set, error))
 			return false;
 	return true;
 }
@@ -227,11 +218,11 @@ static bool add_accumulator(struct resolver *resolver, const struct catalog_matc
 
 	if (!after || !catalog_lookup(resolver->device->catalog, after, &level, NULL) ||
 	    level.entry->kind != CATALOG_LEVEL)
-		return refuse(error, "%s must follow a level event, such as SQ_LEVEL_WAVES",
-			      entry->name);
+		return set_error(error, "%s must follow a level event, such as SQ_LEVEL_WAVES",
+				 entry->name);
 	if (match->instance >= 0)
-		return refuse(error, "%s takes no instance: ask for %s[%d]", entry->name,
-			      level.entry->name, match->instance);
+		return set_error(error, "%s takes no instance: ask for %s[%d]", entry->name,
+				 level.entry->name, match->instance);
 	text = every_cycle ? g_strdup(after) :
 			     g_strdup_printf("accumulate(%s,LOW_RES)", level.entry->name);
 	return add_meaning(resolver,
@@ -300,12 +291,12 @@ char *claim_formula_name(const struct catalog *catalog, GHashTable *taken, const
 	g_autoptr(Formula) formula = NULL;
 
 	if (!*name || name[strspn(name, IDENTIFIER)]) {
-		refuse(error, "'%s' is no name for a formula: use letters, digits and _", name);
+		set_error(error, "'%s' is no name for a formula: use letters, digits and _", name);
 		return NULL;
 	}
 	if (entry) {
-		refuse(error, "%s is defined already: give the formula another name than %s",
-		       entry->name, name);
+		set_error(error, "%s is defined already: give the formula another name than %s",
+			  entry->name, name);
 		return NULL;
 	}
 	if (!check_not_attribute(name, error))
@@ -317,8 +308,9 @@ char *claim_formula_name(const struct catalog *catalog, GHashTable *taken, const
 	}
 	printed = formula_print(formula);
 	if (earlier && strcmp(earlier, printed)) {
-		refuse(error, "%s names two formulas; letter case and _sum do not tell names apart",
-		       name);
+		set_error(error,
+			  "%s names two formulas; letter case and _sum do not tell names apart",
+			  name);
 		return NULL;
 	}
 	g_hash_table_insert(taken, g_steal_pointer(&key), g_steal_pointer(&printed));
@@ -353,13 +345,14 @@ static bool parse_terms(const struct catalog *catalog, char **terms, struct spec
 		if (catalog_lookup(catalog, *terms, &match, NULL) && match.instance < 0) {
 			event = catalog_summed_event(catalog, match.entry) ?: match.entry;
 			if (event->kind == CATALOG_METRIC || event->block != block)
-				return refuse(error, "%s is no event of %s", *terms, block->name);
+				return set_error(error, "%s is no event of %s", *terms,
+						 block->name);
 			spec->config |= event->id;
 			spec->config |= event->kind == CATALOG_LEVEL ? AMDGPU_PERF_CONFIG_ACCUM : 0;
 			nr_events++;
 		} else if (!nr_events && g_ascii_isupper(**terms) && !strchr(*terms, '=')) {
 			return catalog_lookup(catalog, *terms, &match, error) &&
-			       refuse(error, "in perf's spelling, instance 3 is ',inst3'");
+			       set_error(error, "in perf's spelling, instance 3 is ',inst3'");
 		} else if (spec_parse_term(spec, *terms, error)) {
 			nr_events += !g_ascii_strncasecmp(*terms, "event=", strlen("event="));
 		} else {
@@ -367,20 +360,20 @@ static bool parse_terms(const struct catalog *catalog, char **terms, struct spec
 		}
 	}
 	if (nr_events != 1)
-		return refuse(error, "it takes one event name or event=N");
+		return set_error(error, "it takes one event name or event=N");
 
 	event = event ?:
 			catalog_event_by_id(catalog, block,
 					    spec->config & AMDGPU_PERF_CONFIG_EVENT);
 	spec->gated = !event || event->gated;
 	if (event && event->kind == CATALOG_ACCUMULATOR)
-		return refuse(error, "name the level event, which is integrated by itself");
+		return set_error(error, "name the level event, which is integrated by itself");
 	if (event && event->kind == CATALOG_LEVEL && !(spec->config & AMDGPU_PERF_CONFIG_ACCUM))
-		return refuse(error, "%s is a level event and needs accum", event->name);
+		return set_error(error, "%s is a level event and needs accum", event->name);
 	if (spec->config & AMDGPU_PERF_CONFIG_ACCUM && !block->accumulator)
-		return refuse(error, "%s has no accumulator", block->name);
+		return set_error(error, "%s has no accumulator", block->name);
 	if (spec->config & AMDGPU_PERF_CONFIG_MAX && spec->config & AMDGPU_PERF_CONFIG_MIN)
-		return refuse(error, "it takes max or min, not both");
+		return set_error(error, "it takes max or min, not both");
 	return true;
 }
 
@@ -396,12 +389,12 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 	g_auto(GStrv) terms = NULL;
 
 	if (g_strv_length(parts) != 3 || *parts[2])
-		return refuse(error, "perf's spelling is amdgpu_BLOCK/EVENT/, with no modifier");
+		return set_error(error, "perf's spelling is amdgpu_BLOCK/EVENT/, with no modifier");
 	if (words[2] && strcmp(words[2], number))
 		return false;
 	resolver->device->is_named |= !!words[2];
 	if (!input.spec.pmu)
-		return refuse(error, "%s has no block %s", device->gpu->chip->name, words[1]);
+		return set_error(error, "%s has no block %s", device->gpu->chip->name, words[1]);
 	terms = g_strsplit(parts[1], ",", -1);
 	if (!parse_terms(device->catalog, terms, &input.spec, error))
 		return false;
@@ -419,7 +412,7 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 		if (keep(resolver, item))
 			add_input(item, &one);
 	}
-	return any || refuse(error, "the instances that it selects are fused off");
+	return any || set_error(error, "the instances that it selects are fused off");
 }
 
 static bool add_name(struct resolver *resolver, const char *text, GError **error)
@@ -449,7 +442,7 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 	if (group->len)
 		return true;
 	if (strpbrk(text, "+*/("))
-		return refuse(
+		return set_error(
 			error,
 			"'%s' is no name. A formula is written NAME=FORMULA, and perf's spelling is amdgpu_BLOCK/EVENT/",
 			text);
@@ -459,8 +452,8 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 	    add_meaning(resolver, &constant, NULL))
 		return true;
 	if (resolver->nr_unknown >= MAX_SEARCHED)
-		return refuse(error, "\"%s\" names nothing on %s", text,
-			      catalog_chip(catalog)->name);
+		return set_error(error, "\"%s\" names nothing on %s", text,
+				 catalog_chip(catalog)->name);
 	return catalog_lookup(catalog, text, &match, error);
 }
 
@@ -497,7 +490,7 @@ static void resolve_panels(struct resolver *resolver)
 		measure_note(measure, "%s", (char *)notes->pdata[i]);
 	resolver->ask = NULL;
 	for (unsigned int i = 0; i < needs->len; i++) {
-		resolver->list_tie = plan_tie(device->plan);
+		resolver->list_set = plan_add_set(device->plan);
 		for (char **name = needs->pdata[i]; *name; name++) {
 			g_autoptr(GError) error = NULL;
 
@@ -520,13 +513,14 @@ bool device_resolve(struct device *device, GError **error)
 		struct ask *ask = asks->pdata[i];
 
 		if (!i || ask->list != ((struct ask *)asks->pdata[i - 1])->list)
-			resolver.list_tie = plan_tie(device->plan);
+			resolver.list_set = plan_add_set(device->plan);
 		if (ask->gpu == REQUEST_ANY_GPU || ask->gpu == (int)device->gpu->number)
 			resolve_ask(&resolver, ask);
 		if (resolver.nr_unknown > MAX_UNKNOWN)
-			return refuse(error, "%s%smore than %d names are unknown, such as this: %s",
-				      ask->where ?: "", ask->where ? ": " : "", MAX_UNKNOWN,
-				      ask->error);
+			return set_error(error,
+					 "%s%smore than %d names are unknown, such as this: %s",
+					 ask->where ?: "", ask->where ? ": " : "", MAX_UNKNOWN,
+					 ask->error);
 	}
 	if (device->measure->request->panels->len)
 		resolve_panels(&resolver);

@@ -10,7 +10,7 @@
 #include <counting/plan.h>
 #include <import/request.h>
 #include <report/report.h>
-#include <util/util.h>
+#include <util/text.h>
 
 #define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
@@ -94,7 +94,7 @@ struct ask {
  * @reason: why this GPU cannot measure it, or NULL
  * @formula: NULL for a plain count, which has one input
  * @inputs: each struct input
- * @tie: what ties them
+ * @set: what sets them
  */
 struct item {
 	struct device *device;
@@ -108,7 +108,7 @@ struct item {
 	char *reason;
 	struct formula *formula;
 	GArray *inputs;
-	struct tie *tie;
+	struct event_set *set;
 };
 
 /* A perf event that an item needs. @counter.event is NULL for perf's own spelling. */
@@ -164,7 +164,7 @@ struct device {
 struct measure {
 	const struct measure_options *options;
 	struct request *request;
-	enum report_norm norm;
+	enum norm norm;
 	bool replay;
 	bool both_periods;
 	GPtrArray *asks;

@@ -53,7 +53,7 @@ struct test {
 	const struct gpu *gpu;
 	struct load load;
 	struct plan *plan;
-	struct tie *tie;
+	struct event_set *set;
 	/* One without a PMU is not on this chip. */
 	struct spec specs[NR_ROLES];
 	bool has_lost_time;
@@ -99,13 +99,13 @@ static void plan_role(struct test *test, const struct catalog *catalog, enum rol
 	}
 	if (!spec->pmu)
 		return;
-	tie_add(test->tie, spec);
+	event_set_add(test->set, spec);
 	if (!roles[role].by_instance)
 		return;
 	for_each_instance(flat, spec->pmu) {
 		struct spec one = instance_of(*spec, flat);
 
-		tie_add(test->tie, &one);
+		event_set_add(test->set, &one);
 	}
 }
 
@@ -121,14 +121,14 @@ static const char *name_of(const struct test *test, enum role role)
 
 static uint64_t count_of(const struct test *test, enum role role)
 {
-	return tie_counter(test->tie, &test->specs[role])->recent.count;
+	return event_set_counter(test->set, &test->specs[role])->recent.count;
 }
 
 static uint64_t count_at(const struct test *test, enum role role, unsigned int flat)
 {
 	struct spec one = instance_of(test->specs[role], flat);
 
-	return tie_counter(test->tie, &one)->recent.count;
+	return event_set_counter(test->set, &one)->recent.count;
 }
 
 static uint64_t mean_of(const struct test *test, enum role role)
@@ -173,7 +173,7 @@ static bool measure(struct test *test, uint32_t waves)
 	if (!sample(test) || !run(test, waves) || !sample(test))
 		return false;
 	for (enum role role = 0; role < NR_ROLES; role++) {
-		const struct counter *counter = tie_counter(test->tie, &test->specs[role]);
+		const struct counter *counter = event_set_counter(test->set, &test->specs[role]);
 
 		test->has_lost_time |= counter && counter->recent.running < counter->recent.enabled;
 	}
@@ -353,7 +353,7 @@ enum outcome selftest_gpu(const struct gpu *gpu)
 	note_company(gpu);
 
 	test.plan = plan_new(gpu);
-	test.tie = plan_tie(test.plan);
+	test.set = plan_add_set(test.plan);
 	for (enum role role = 0; role < NR_ROLES; role++)
 		plan_role(&test, catalog, role);
 	plan_solve(test.plan, false);

@@ -68,7 +68,7 @@ struct value counter_value(const struct device *device, const struct counter *co
 static struct value spec_value(const struct item *item, const struct spec *spec, enum period period,
 			       const struct group **group)
 {
-	const struct counter *counter = tie_counter(item->tie, spec);
+	const struct counter *counter = event_set_counter(item->set, spec);
 	bool largest = spec->config & AMDGPU_PERF_CONFIG_MAX;
 	struct value best = {};
 	struct spec one = *spec;
@@ -86,7 +86,7 @@ static struct value spec_value(const struct item *item, const struct spec *spec,
 		if (!spec_selects(spec, flat))
 			continue;
 		spec_select(&one, flat);
-		counter = tie_counter(item->tie, &one);
+		counter = event_set_counter(item->set, &one);
 		*group = counter->group;
 		value = counter_value(item->device, counter, period);
 		if (!best.is_count || value.reason || largest == (value.count > best.count))

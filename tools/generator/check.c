@@ -65,9 +65,7 @@ static void check_metric(const struct catalog *catalog, const struct catalog_ent
 
 void check(const struct catalog *catalog)
 {
-	const struct catalog_entry *entry;
-
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(const struct catalog_entry, entry, catalog_entries(catalog)) {
 		if (!*entry->description)
 			complain(entry, "has no description");
 		check_case(catalog, entry);

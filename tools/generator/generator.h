@@ -34,10 +34,6 @@ char *perf_expression(const struct catalog *catalog, const struct catalog_entry 
 /* A C string literal, or NULL. */
 void print_string(FILE *out, const char *text);
 
-#define for_each_item(item, array)      \
-	for (unsigned int item##_i = 0; \
-	     item##_i < (array)->len && ((item) = (array)->pdata[item##_i]); item##_i++)
-
 void write_builtin(FILE *out, const GPtrArray *catalogs);
 void write_driver(FILE *out, const GPtrArray *catalogs);
 void write_libpfm4(FILE *out, const GPtrArray *catalogs);

@@ -5,10 +5,9 @@
 static unsigned int write_events(FILE *out, const struct catalog *catalog,
 				 const struct amdgpu_perf_block *block, const char *table)
 {
-	const struct catalog_entry *entry;
 	unsigned int count = 0;
 
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(const struct catalog_entry, entry, catalog_entries(catalog)) {
 		const struct catalog_entry *event = aliased_event(catalog, entry);
 
 		if (!event || event->block != block)
@@ -46,10 +45,9 @@ static void write_block(FILE *out, GString *index, const struct catalog *catalog
 void write_libpfm4(FILE *out, const GPtrArray *catalogs)
 {
 	g_autoptr(GString) index = g_string_new(NULL);
-	const struct catalog *catalog;
 
 	fprintf(out, "/* %s */\n/* %s */\n", SPDX_TAG, GENERATED);
-	for_each_item(catalog, catalogs)
+	for_each_item(const struct catalog, catalog, catalogs)
 		for (unsigned int i = 0; i < catalog_chip(catalog)->nr_blocks; i++)
 			write_block(out, index, catalog, &catalog_chip(catalog)->blocks[i]);
 	fprintf(out, "\nstatic const struct amdgpu_table amdgpu_tables[] = {\n%s};\n", index->str);

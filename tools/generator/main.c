@@ -44,14 +44,13 @@ static int generate(const struct output *output, const char *path, const char *f
 	g_autoptr(GPtrArray) catalogs = NULL;
 	g_autoptr(GError) error = NULL;
 	g_autofree char *text = text_read_file(path, TEXT_MAX_BYTES, &error);
-	const struct catalog *catalog;
 
 	if (!text || !definitions_read_xml(all, path, text, &error)) {
 		report(error);
 		return EXIT_FAILURE;
 	}
 	catalogs = resolve(all);
-	for_each_item(catalog, catalogs)
+	for_each_item(const struct catalog, catalog, catalogs)
 		check(catalog);
 	if (g_hash_table_size(mistakes))
 		return EXIT_FAILURE;

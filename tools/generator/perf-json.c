@@ -28,9 +28,8 @@ static void write_events(const char *folder, const struct catalog *catalog,
 	g_autofree char *pmu = catalog_pmu_name(block);
 	g_autofree char *topic = g_strdelimit(g_strdup(pmu), "_", '-');
 	g_autoptr(json_t) list = json_array();
-	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(const struct catalog_entry, entry, catalog_entries(catalog)) {
 		const struct catalog_entry *event = aliased_event(catalog, entry);
 
 		if (!event || event->block != block)
@@ -49,9 +48,8 @@ static void write_events(const char *folder, const struct catalog *catalog,
 static void write_metrics(const char *folder, const struct catalog *catalog)
 {
 	g_autoptr(json_t) list = json_array();
-	const struct catalog_entry *entry;
 
-	for_each_item(entry, catalog_entries(catalog)) {
+	for_each_item(const struct catalog_entry, entry, catalog_entries(catalog)) {
 		g_autofree char *groups = g_strjoinv(";", (char **)entry->groups);
 		g_autofree char *expression = perf_expression(catalog, entry, NULL);
 
@@ -78,7 +76,7 @@ char *perf_expression(const struct catalog *catalog, const struct catalog_entry 
 	if (!entry->formula)
 		return NULL;
 	if (is_clashing_synonym(catalog, entry)) {
-		expr_error(error, "perf ignores letter case, so use %s", entry->formula);
+		set_error(error, "perf ignores letter case, so use %s", entry->formula);
 		return NULL;
 	}
 	formula = formula_new(catalog, entry->name, error);
@@ -87,9 +85,7 @@ char *perf_expression(const struct catalog *catalog, const struct catalog_entry 
 
 void write_perf_json(const char *folder, const GPtrArray *catalogs)
 {
-	const struct catalog *catalog;
-
-	for_each_item(catalog, catalogs) {
+	for_each_item(const struct catalog, catalog, catalogs) {
 		const struct amdgpu_perf_chip *chip = catalog_chip(catalog);
 
 		for (unsigned int i = 0; i < chip->nr_blocks; i++)

@@ -38,12 +38,11 @@ static void write_block(FILE *out, const struct catalog *catalog,
 	g_autofree char *title = g_strdup_printf("%s events of %s", block->name,
 						 catalog_chip(catalog)->name);
 	g_autofree char *pmu = catalog_pmu_name(block);
-	const struct catalog_entry *entry;
 
 	heading(out, '~', title);
 	fprintf(out, "\nThe PMU is ``%s``. It has %u counters and takes ids up to %u.\n", pmu,
 		block->nr_slots, block->max_event);
-	for_each_item(entry, catalog_entries(catalog))
+	for_each_item(const struct catalog_entry, entry, catalog_entries(catalog))
 		if (entry->block == block)
 			write_event(out, entry);
 }
@@ -66,15 +65,12 @@ static void write_metric(FILE *out, const struct catalog *catalog,
 
 void write_reference(FILE *out, const GPtrArray *catalogs)
 {
-	const struct catalog_entry *entry;
-	const struct catalog *catalog;
-
 	fprintf(out, ".. %s\n.. %s\n", SPDX_TAG, GENERATED);
 	heading(out, '=', "Events and metrics of each chip");
 	fputs("\nA gated event counts only the work of queues that are open for counting.\n"
 	      "\n.. contents::\n   :depth: 2\n",
 	      out);
-	for_each_item(catalog, catalogs) {
+	for_each_item(const struct catalog, catalog, catalogs) {
 		const struct amdgpu_perf_chip *chip = catalog_chip(catalog);
 		g_autofree char *title = g_strdup_printf("%s: %s", chip->name, chip->products);
 		g_autofree char *metrics = g_strdup_printf("Metrics of %s", chip->name);
@@ -83,7 +79,7 @@ void write_reference(FILE *out, const GPtrArray *catalogs)
 		for (unsigned int i = 0; i < chip->nr_blocks; i++)
 			write_block(out, catalog, &chip->blocks[i]);
 		heading(out, '~', metrics);
-		for_each_item(entry, catalog_entries(catalog))
+		for_each_item(const struct catalog_entry, entry, catalog_entries(catalog))
 			if (entry->formula)
 				write_metric(out, catalog, entry);
 	}

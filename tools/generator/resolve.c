@@ -92,14 +92,12 @@ static const char *missing(const struct resolver *resolver, const struct expr *e
 /* A circle fits, so that it is reported as one. */
 static bool has(const struct resolver *resolver, const char *name)
 {
-	const struct definition *definition;
-
 	if (catalog_get(resolver->catalog, name) || g_hash_table_contains(resolver->trying, name))
 		return true;
 	if (!g_hash_table_add(resolver->tried, g_strdup(name)))
 		return false;
 	g_hash_table_add(resolver->trying, (char *)name);
-	for_each_item(definition, resolver->portable) {
+	for_each_item(const struct definition, definition, resolver->portable) {
 		g_autoptr(Expr) expr = NULL;
 
 		if (strcmp(definition->attributes[ATTRIBUTE_NAME], name))
@@ -119,10 +117,9 @@ static bool has(const struct resolver *resolver, const char *name)
 static void define_section(const struct resolver *resolver, const char *name)
 {
 	const GPtrArray *section = definitions_section(resolver->all, name);
-	const struct definition *definition;
 
 	for (int metrics = 0; section && metrics < 2; metrics++)
-		for_each_item(definition, section)
+		for_each_item(const struct definition, definition, section)
 			if (!!definition->attributes[ATTRIBUTE_EXPR] == metrics &&
 			    !catalog_get(resolver->catalog, definition->attributes[ATTRIBUTE_NAME]))
 				define(resolver, *definition);
@@ -136,9 +133,8 @@ static bool is_known(const struct resolver *resolver, const char *name)
 static void report_unused(const struct resolver *resolver)
 {
 	const GPtrArray *glossary = definitions_section(resolver->all, SECTION_GLOSSARY);
-	const struct definition *definition;
 
-	for_each_item(definition, resolver->portable) {
+	for_each_item(const struct definition, definition, resolver->portable) {
 		const char *const *attributes = definition->attributes;
 		g_autoptr(Expr) expr = expr_parse(attributes[ATTRIBUTE_EXPR] ?: "0", NULL);
 		const char *unknown = missing(resolver, expr, false, is_known);
@@ -151,7 +147,7 @@ static void report_unused(const struct resolver *resolver)
 	}
 	if (!glossary)
 		return;
-	for_each_item(definition, glossary) {
+	for_each_item(const struct definition, definition, glossary) {
 		const char *like = definition->attributes[ATTRIBUTE_LIKE];
 
 		if (like && !definitions_find(resolver->all, SECTION_GLOSSARY, like))
@@ -175,7 +171,6 @@ GPtrArray *resolve(const struct definitions *all)
 		.used = used,
 		.known = known,
 	};
-	const struct definition *definition;
 
 	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++) {
 		resolver.catalog = catalog_new_empty(chip);
@@ -183,7 +178,7 @@ GPtrArray *resolve(const struct definitions *all)
 		g_hash_table_remove_all(tried);
 		define_section(&resolver, chip->name);
 		define_section(&resolver, SECTION_GLOBAL);
-		for_each_item(definition, resolver.portable)
+		for_each_item(const struct definition, definition, resolver.portable)
 			has(&resolver, definition->attributes[ATTRIBUTE_NAME]);
 	}
 	report_unused(&resolver);

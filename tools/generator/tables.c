@@ -24,19 +24,16 @@ static void write_tables(FILE *out, const GPtrArray *catalogs, const char *heade
 			 void (*write_row)(FILE *out, const struct catalog *catalog,
 					   const struct catalog_entry *entry))
 {
-	const struct catalog_entry *entry;
-	const struct catalog *catalog;
-
 	fprintf(out, "// %s\n/* %s */\n#include %s\n", SPDX_TAG, GENERATED, header);
-	for_each_item(catalog, catalogs) {
+	for_each_item(const struct catalog, catalog, catalogs) {
 		fprintf(out, "\nstatic const struct %s %s[] = {\n", row_type,
 			catalog_chip(catalog)->name);
-		for_each_item(entry, catalog_entries(catalog))
+		for_each_item(const struct catalog_entry, entry, catalog_entries(catalog))
 			write_row(out, catalog, entry);
 		fputs("};\n", out);
 	}
 	fprintf(out, "\nconst struct %s %ss[] = {\n", index, index);
-	for_each_item(catalog, catalogs)
+	for_each_item(const struct catalog, catalog, catalogs)
 		fprintf(out, "\t{ \"%1$s\", %1$s, sizeof(%1$s) / sizeof(%1$s[0]) },\n",
 			catalog_chip(catalog)->name);
 	fputs("\t{}\n};\n", out);

@@ -30,7 +30,7 @@ const struct amdgpu_perf_chip *catalog_find_chip(const char *name, GError **erro
 			return chip;
 		g_string_append_printf(known, "%s%s", known->len ? ", " : "", chip->name);
 	}
-	expr_error(error, "unknown chip \"%s\"; the chips are %s", name, known->str);
+	set_error(error, "unknown chip \"%s\"; the chips are %s", name, known->str);
 	return NULL;
 }
 

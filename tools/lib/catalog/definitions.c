@@ -91,8 +91,8 @@ static bool append(struct section *section, struct member member, GError **error
 	struct member *copy;
 
 	if (section->members->len == DEFINITIONS_MAX_PER_SECTION)
-		return expr_error(error, "more than %d definitions for one chip",
-				  DEFINITIONS_MAX_PER_SECTION);
+		return set_error(error, "more than %d definitions for one chip",
+				 DEFINITIONS_MAX_PER_SECTION);
 	copy = g_memdup2(&member, sizeof(member));
 	g_ptr_array_add(section->members, copy);
 	if (!g_hash_table_contains(section->by_name, name))
@@ -104,7 +104,7 @@ static bool charge(struct definitions *all, unsigned int count, GError **error)
 {
 	all->size += count;
 	return all->size <= DEFINITIONS_MAX ||
-	       expr_error(error, "more than %d definitions", DEFINITIONS_MAX);
+	       set_error(error, "more than %d definitions", DEFINITIONS_MAX);
 }
 
 static bool check(const char *const *attributes, const char *section, GError **error)
@@ -116,19 +116,19 @@ static bool check(const char *const *attributes, const char *section, GError **e
 
 	for (unsigned int i = 0; i < ATTRIBUTES; i++)
 		if (attributes[i] && choices[i][0] && !g_strv_contains(choices[i], attributes[i]))
-			return expr_error(error, "%s must be %s%s%s", attribute_names[i],
-					  choices[i][0], choices[i][1] ? " or " : "",
-					  choices[i][1] ?: "");
+			return set_error(error, "%s must be %s%s%s", attribute_names[i],
+					 choices[i][0], choices[i][1] ? " or " : "",
+					 choices[i][1] ?: "");
 	if (!strcmp(section, SECTION_GLOSSARY))
 		return !(formula || block || event) ||
-		       expr_error(error, "the glossary takes no block, event or formula");
+		       set_error(error, "the glossary takes no block, event or formula");
 	if (formula ? block || event : !block || !event)
-		return expr_error(error, "needs either a block and an event, or a formula");
+		return set_error(error, "needs either a block and an event, or a formula");
 	if (formula)
 		return (expr = expr_parse(formula, error));
 	return g_ascii_string_to_unsigned(event, 10, 0, AMDGPU_PERF_CONFIG_EVENT, NULL, NULL) ||
-	       expr_error(error, "the event \"%.32s\" is not a decimal number up to %llu", event,
-			  AMDGPU_PERF_CONFIG_EVENT);
+	       set_error(error, "the event \"%.32s\" is not a decimal number up to %llu", event,
+			 AMDGPU_PERF_CONFIG_EVENT);
 }
 
 static bool add(struct definitions *all, const char *section_name, struct member *member,
@@ -144,8 +144,8 @@ static bool add(struct definitions *all, const char *section_name, struct member
 		return append(section, *member, error);
 	/* A user's file may replace what it includes. */
 	if (!old->inherited && (all->strict || old->definition.file == member->definition.file))
-		return expr_error(error, "already defined for %s at %s:%u", section_name,
-				  old->definition.file, old->definition.line);
+		return set_error(error, "already defined for %s at %s:%u", section_name,
+				 old->definition.file, old->definition.line);
 	*old = *member;
 	return true;
 }
@@ -180,7 +180,7 @@ static bool inherit(struct definitions *all, struct section *section, const char
 
 	if (!members)
 		return all->incomplete ||
-		       expr_error(error, "the base \"%.32s\" is no section defined before", base);
+		       set_error(error, "the base \"%.32s\" is no section defined before", base);
 	if (!charge(all, members->len, error))
 		return false;
 	for (unsigned int i = 0; i < members->len; i++) {

@@ -85,7 +85,7 @@ static struct range *instances(const struct evaluation *run, const struct formul
 	if (population(range))
 		return range;
 	g_free(range);
-	expr_error(run->error, "the GPU's %s instances are not known", block->name);
+	set_error(run->error, "the GPU's %s instances are not known", block->name);
 	return NULL;
 }
 
@@ -126,11 +126,11 @@ static struct range *eval_event(const struct evaluation *run, const struct formu
 		return g_steal_pointer(&range);
 	}
 	if (instance >= range->size)
-		expr_error(run->error, "%s[%u]: the valid range of %s instances is 0-%u", name,
-			   instance, range->block->name, range->size - 1);
+		set_error(run->error, "%s[%u]: the valid range of %s instances is 0-%u", name,
+			  instance, range->block->name, range->size - 1);
 	else if (!range->at[instance].present)
-		expr_error(run->error, "%s[%u]: that instance is fused off on this GPU", name,
-			   instance);
+		set_error(run->error, "%s[%u]: that instance is fused off on this GPU", name,
+			  instance);
 	else if (count(run, gpu, counter, &value))
 		return single(value);
 	return NULL;
@@ -157,11 +157,11 @@ static bool operate(const struct evaluation *run, const struct expr *expr, doubl
 	default:
 		if (right == 0 && !run->wanted) {
 			divisor = expr_print(expr->right);
-			return expr_error(run->error, "division by zero: %s is 0", divisor);
+			return set_error(run->error, "division by zero: %s is 0", divisor);
 		}
 		*value = left / right;
 	}
-	return run->wanted || isfinite(*value) || expr_error(run->error, "the value is too large");
+	return run->wanted || isfinite(*value) || set_error(run->error, "the value is too large");
 }
 
 static double merge(enum formula_reduction reduction, double a, double b)
@@ -215,14 +215,14 @@ static bool pick(const struct evaluation *run, struct range *range, const struct
 
 		stride /= extent;
 		if (positions >> extent)
-			return expr_error(run->error, "the valid range of %s for %s is 0-%u",
-					  expr_dimension_names[dimension], range->block->name,
-					  extent - 1);
+			return set_error(run->error, "the valid range of %s for %s is 0-%u",
+					 expr_dimension_names[dimension], range->block->name,
+					 extent - 1);
 		for (unsigned int i = 0; positions && i < range->size; i++)
 			range->at[i].present &= positions >> (i / stride % extent) & 1;
 	}
 	return population(range) ||
-	       expr_error(run->error, "select() leaves no live instance of %s", range->block->name);
+	       set_error(run->error, "select() leaves no live instance of %s", range->block->name);
 }
 
 static bool alike(const struct range *a, const struct range *b)
@@ -243,9 +243,9 @@ static struct range *combine(const struct evaluation *run, const struct expr *ex
 	g_autofree struct range *range = range_new(wide->block, wide->shape);
 
 	if (left->block && right->block && !alike(left, right)) {
-		expr_error(run->error,
-			   "the instances of %s and %s do not pair up; reduce each first",
-			   left->block->name, right->block->name);
+		set_error(run->error,
+			  "the instances of %s and %s do not pair up; reduce each first",
+			  left->block->name, right->block->name);
 		return NULL;
 	}
 	for (unsigned int i = 0; i < range->size; i++) {
@@ -308,7 +308,7 @@ static struct range *eval_gpu(const struct evaluation *run, const struct formula
 		}
 		if (gpu->seconds > 0 || run->wanted)
 			return single(gpu->seconds);
-		expr_error(run->error, "the duration is not known");
+		set_error(run->error, "the duration is not known");
 		return NULL;
 	case EXPR_SELECT:
 		left = eval_gpu(run, gpu, expr->left, NULL);
@@ -374,12 +374,12 @@ bool formula_eval(const struct formula *formula, const struct formula_gpu *gpus,
 	const struct expr *root = formula->root;
 
 	if (!nr_gpus)
-		return expr_error(error, "no GPU has these events");
+		return set_error(error, "no GPU has these events");
 	if (formula_is_extreme(formula) ?
 		    !across_gpus(&run, root, root->reduction, value) :
 		    !eval_pooled(&run, root, formula_is_total(formula), value))
 		return false;
-	return isfinite(*value) || expr_error(error, "the value is too large");
+	return isfinite(*value) || set_error(error, "the value is too large");
 }
 
 GArray *formula_counters(const struct formula *formula, const struct formula_gpu *gpu,

@@ -78,18 +78,6 @@ void expr_free(struct expr *expr)
 	g_free(expr);
 }
 
-bool expr_error(GError **error, const char *format, ...)
-{
-	va_list args;
-
-	if (!error)
-		return false;
-	va_start(args, format);
-	g_propagate_error(error, g_error_new_valist(TEXT_ERROR, 0, format, args));
-	va_end(args);
-	return false;
-}
-
 const struct formula_counter *expr_reduced_counter(const struct expr *expr)
 {
 	if (expr->type != EXPR_REDUCE || expr->dimensions || expr->left->type != EXPR_EVENT ||
@@ -118,10 +106,10 @@ static bool expected(struct parser *parser, const char *what)
 	g_autofree char *found = NULL;
 
 	if (!peek(parser))
-		return expr_error(parser->error, "expected %s at the end of the formula", what);
+		return set_error(parser->error, "expected %s at the end of the formula", what);
 	found = g_utf8_make_valid(parser->at, strnlen(parser->at, 16));
-	return expr_error(parser->error, "expected %s at character %td of the formula, not \"%s\"",
-			  what, parser->at - parser->text + 1, g_strdelimit(found, "\n", ' '));
+	return set_error(parser->error, "expected %s at character %td of the formula, not \"%s\"",
+			 what, parser->at - parser->text + 1, g_strdelimit(found, "\n", ' '));
 }
 
 static bool take(struct parser *parser, char symbol)
@@ -337,10 +325,9 @@ static struct expr *parse_factor(struct parser *parser)
 	/* Nearly every factor brings an operator. */
 	parser->nodes += 2;
 	if (++parser->depth > EXPR_MAX_DEPTH)
-		expr_error(parser->error, "the formula is nested more than %d deep",
-			   EXPR_MAX_DEPTH);
+		set_error(parser->error, "the formula is nested more than %d deep", EXPR_MAX_DEPTH);
 	else if (parser->nodes > EXPR_MAX_NODES)
-		expr_error(parser->error, "the formula has more than %d terms", EXPR_MAX_NODES / 2);
+		set_error(parser->error, "the formula has more than %d terms", EXPR_MAX_NODES / 2);
 	else
 		expr = parse_operand(parser);
 	parser->depth--;

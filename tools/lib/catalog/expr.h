@@ -3,6 +3,8 @@
 #ifndef CATALOG_EXPR_H
 #define CATALOG_EXPR_H
 
+#include <util/text.h>
+
 #include "formula.h"
 
 /* Both also hold for a formula with its metrics written out. */
@@ -86,9 +88,6 @@ void expr_free(struct expr *expr);
 
 typedef struct expr Expr;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Expr, expr_free)
-
-/* Sets @error and returns false. */
-G_GNUC_PRINTF(2, 3) bool expr_error(GError **error, const char *format, ...);
 
 bool expr_is_name(const char *text);
 struct expr *expr_parse(const char *text, GError **error);

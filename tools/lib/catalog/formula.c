@@ -153,11 +153,11 @@ static struct expr *bind_metric(struct binder *binder, const struct catalog_entr
 
 	for (unsigned int i = 0; i < binder->depth; i++)
 		if (binder->metrics[i] == metric) {
-			expr_error(binder->error, "%s is defined in terms of itself", metric->name);
+			set_error(binder->error, "%s is defined in terms of itself", metric->name);
 			return NULL;
 		}
 	if (binder->depth == EXPR_MAX_DEPTH) {
-		expr_error(binder->error, "metrics are nested more than %d deep", EXPR_MAX_DEPTH);
+		set_error(binder->error, "metrics are nested more than %d deep", EXPR_MAX_DEPTH);
 		return NULL;
 	}
 	binder->metrics[binder->depth++] = metric;
@@ -191,9 +191,9 @@ static struct expr *bind_name(struct binder *binder, const char *name)
 		expr = event_node(binder->level, match.instance, true,
 				  entry->id != entry->block->accumulator);
 	} else {
-		expr_error(binder->error,
-			   "%s means nothing alone; name the level event that it is to integrate",
-			   entry->name);
+		set_error(binder->error,
+			  "%s means nothing alone; name the level event that it is to integrate",
+			  entry->name);
 		return NULL;
 	}
 	return match.summed ? reduce(expr, FORMULA_SUM) : expr;
@@ -206,7 +206,7 @@ static struct expr *bind_accumulate(struct binder *binder, const struct expr *pa
 
 	if (operand->type == EXPR_EVENT && counter->event->block->accumulator)
 		return event_node(counter->event, counter->instance, true, parsed->low_resolution);
-	expr_error(binder->error, "accumulate() takes an event of the SQ block");
+	set_error(binder->error, "accumulate() takes an event of the SQ block");
 	return NULL;
 }
 
@@ -216,7 +216,7 @@ static bool bind_dimensions(struct binder *binder, struct expr *expr, const stru
 	const struct amdgpu_perf_block *block = range_of(expr->left);
 
 	if (!block)
-		return expr_error(binder->error, "a single number has no dimensions");
+		return set_error(binder->error, "a single number has no dimensions");
 	expr->reduction = parsed->reduction;
 	for (unsigned int from = 0; from < EXPR_DIMENSIONS; from++) {
 		bool wgp = from == EXPR_WGP && block->unit == AMDGPU_PERF_UNIT_WGP;
@@ -224,9 +224,9 @@ static bool bind_dimensions(struct binder *binder, struct expr *expr, const stru
 		unsigned int collapsed = parsed->dimensions >> from & 1;
 
 		if (to > EXPR_INSTANCE && (collapsed || parsed->selected[from]))
-			return expr_error(binder->error,
-					  "the counters of %s are not told apart by %s",
-					  block->name, expr_dimension_names[from]);
+			return set_error(binder->error,
+					 "the counters of %s are not told apart by %s", block->name,
+					 expr_dimension_names[from]);
 		expr->dimensions |= collapsed << to;
 		expr->selected[to] |= parsed->selected[from];
 	}
@@ -238,8 +238,8 @@ static struct expr *bind_node(struct binder *binder, const struct expr *parsed)
 	g_autoptr(Expr) expr = NULL;
 
 	if (++binder->nodes > EXPR_MAX_NODES) {
-		expr_error(binder->error, "with its metrics, the formula has more than %d terms",
-			   EXPR_MAX_NODES / 2);
+		set_error(binder->error, "with its metrics, the formula has more than %d terms",
+			  EXPR_MAX_NODES / 2);
 		return NULL;
 	}
 	if (parsed->type == EXPR_NUMBER)

@@ -27,8 +27,8 @@ static bool find_any_case(const struct catalog *catalog, const char *name,
 	if (!same->next)
 		return true;
 	other = same->next->data;
-	return expr_error(error, "%s could be %s or %s; spell it exactly", name, (*entry)->name,
-			  other->name);
+	return set_error(error, "%s could be %s or %s; spell it exactly", name, (*entry)->name,
+			 other->name);
 }
 
 char *catalog_other_port(const char *name)
@@ -149,8 +149,8 @@ static bool unknown(const struct catalog *catalog, const char *name, GError **er
 		append_chips(message, name);
 		append_nearest(message, catalog, name);
 	}
-	return expr_error(error, "%s has no event or metric \"%.*s\"%s",
-			  catalog_chip(catalog)->name, DEFINITIONS_MAX_NAME, name, message->str);
+	return set_error(error, "%s has no event or metric \"%.*s\"%s", catalog_chip(catalog)->name,
+			 DEFINITIONS_MAX_NAME, name, message->str);
 }
 
 bool catalog_lookup(const struct catalog *catalog, const char *name, struct catalog_match *match,
@@ -170,11 +170,11 @@ bool catalog_lookup(const struct catalog *catalog, const char *name, struct cata
 		return true;
 
 	if (match->summed || !match->entry->block)
-		return expr_error(error, "%s: only an event has instances", name);
+		return set_error(error, "%s: only an event has instances", name);
 	index = g_strndup(bracket + 1, strcspn(bracket + 1, "]"));
 	if (strcmp(bracket + 1 + strlen(index), "]") ||
 	    !g_ascii_string_to_unsigned(g_strstrip(index), 10, 0, G_MAXINT, &instance, NULL))
-		return expr_error(error, "%s: an instance is written as in %s[0]", name, stem);
+		return set_error(error, "%s: an instance is written as in %s[0]", name, stem);
 	match->instance = instance;
 	return true;
 }

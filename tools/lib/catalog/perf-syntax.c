@@ -60,7 +60,7 @@ static bool survey(struct printer *printer, const struct expr *expr)
 	}
 	if (expr && (expr->type == EXPR_REDUCE || expr->type == EXPR_EVENT)) {
 		text = expr_print(expr);
-		return expr_error(printer->error, "perf cannot compute %s", text);
+		return set_error(printer->error, "perf cannot compute %s", text);
 	}
 	return !expr || (survey(printer, expr->left) && survey(printer, expr->right));
 }

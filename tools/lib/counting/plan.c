@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * Packs ties into groups. The groups form a grid of blocks and passes. Ties go
+ * Packs sets into groups. The groups form a grid of blocks and passes. Ties go
  * in largest first, each into the pass where it takes the fewest new counters.
  */
 #include "plan.h"
@@ -10,13 +10,13 @@ struct wish {
 	struct counter *counter;
 };
 
-/* What a tie, or a piece of it, needs: at most one entry for each hardware counter. */
+/* What a set, or a piece of it, needs: at most one entry for each hardware counter. */
 struct need {
 	const struct pmu *pmu;
 	unsigned int id;
 };
 
-struct tie {
+struct event_set {
 	GPtrArray *wishes;
 	GHashTable *by_spec;
 	GArray *needs;
@@ -46,14 +46,14 @@ static bool is_among(struct need need, const struct need *needs, unsigned int nr
 	return false;
 }
 
-static void tie_free(void *data)
+static void free_set(void *data)
 {
-	struct tie *tie = data;
+	struct event_set *set = data;
 
-	g_ptr_array_unref(tie->wishes);
-	g_hash_table_unref(tie->by_spec);
-	g_array_unref(tie->needs);
-	g_free(tie);
+	g_ptr_array_unref(set->wishes);
+	g_hash_table_unref(set->by_spec);
+	g_array_unref(set->needs);
+	g_free(set);
 }
 
 static void group_free(void *data)
@@ -70,7 +70,7 @@ struct plan *plan_new(const struct gpu *gpu)
 	struct plan *plan = g_new0(struct plan, 1);
 
 	plan->gpu = gpu;
-	plan->ties = g_ptr_array_new_with_free_func(tie_free);
+	plan->sets = g_ptr_array_new_with_free_func(free_set);
 	plan->groups = g_ptr_array_new_with_free_func(group_free);
 	return plan;
 }
@@ -78,45 +78,45 @@ struct plan *plan_new(const struct gpu *gpu)
 void plan_free(struct plan *plan)
 {
 	plan_close(plan);
-	g_ptr_array_unref(plan->ties);
+	g_ptr_array_unref(plan->sets);
 	g_ptr_array_unref(plan->groups);
 	g_free(plan);
 }
 
-struct tie *plan_tie(struct plan *plan)
+struct event_set *plan_add_set(struct plan *plan)
 {
-	struct tie *tie = g_new(struct tie, 1);
+	struct event_set *set = g_new(struct event_set, 1);
 
-	tie->wishes = g_ptr_array_new_with_free_func(g_free);
-	tie->by_spec = g_hash_table_new(spec_hash, spec_equal);
-	tie->needs = g_array_new(false, false, sizeof(struct need));
-	g_ptr_array_add(plan->ties, tie);
-	return tie;
+	set->wishes = g_ptr_array_new_with_free_func(g_free);
+	set->by_spec = g_hash_table_new(spec_hash, spec_equal);
+	set->needs = g_array_new(false, false, sizeof(struct need));
+	g_ptr_array_add(plan->sets, set);
+	return set;
 }
 
-void tie_add(struct tie *tie, const struct spec *spec)
+void event_set_add(struct event_set *set, const struct spec *spec)
 {
 	struct need need = need_of(spec);
-	unsigned int at = tie->needs->len;
+	unsigned int at = set->needs->len;
 	struct wish *wish;
 
-	if (g_hash_table_contains(tie->by_spec, spec))
+	if (g_hash_table_contains(set->by_spec, spec))
 		return;
 	wish = g_new0(struct wish, 1);
 	wish->spec = *spec;
-	g_ptr_array_add(tie->wishes, wish);
-	g_hash_table_insert(tie->by_spec, &wish->spec, wish);
-	if (is_among(need, (struct need *)tie->needs->data, tie->needs->len))
+	g_ptr_array_add(set->wishes, wish);
+	g_hash_table_insert(set->by_spec, &wish->spec, wish);
+	if (is_among(need, (struct need *)set->needs->data, set->needs->len))
 		return;
 	/* The needs of one block stay together. */
-	while (at && g_array_index(tie->needs, struct need, at - 1).pmu > need.pmu)
+	while (at && g_array_index(set->needs, struct need, at - 1).pmu > need.pmu)
 		at--;
-	g_array_insert_val(tie->needs, at, need);
+	g_array_insert_val(set->needs, at, need);
 }
 
-const struct counter *tie_counter(const struct tie *tie, const struct spec *spec)
+const struct counter *event_set_counter(const struct event_set *set, const struct spec *spec)
 {
-	const struct wish *wish = g_hash_table_lookup(tie->by_spec, spec);
+	const struct wish *wish = g_hash_table_lookup(set->by_spec, spec);
 
 	return wish ? wish->counter : NULL;
 }
@@ -189,8 +189,8 @@ static struct counter *counter_for(struct solver *solver, const struct spec *spe
 	return counter;
 }
 
-/* Puts @needs of @tie into one pass. Fails if even an empty one is too small. */
-static bool place(struct solver *solver, struct tie *tie, const struct need *needs,
+/* Puts @needs of @set into one pass. Fails if even an empty one is too small. */
+static bool place(struct solver *solver, struct event_set *set, const struct need *needs,
 		  unsigned int nr_needs)
 {
 	struct plan *plan = solver->plan;
@@ -210,8 +210,8 @@ static bool place(struct solver *solver, struct tie *tie, const struct need *nee
 		plan->nr_passes++;
 		g_ptr_array_add(solver->counters, g_hash_table_new(spec_hash, spec_equal));
 	}
-	for (unsigned int i = 0; i < tie->wishes->len; i++) {
-		struct wish *wish = tie->wishes->pdata[i];
+	for (unsigned int i = 0; i < set->wishes->len; i++) {
+		struct wish *wish = set->wishes->pdata[i];
 
 		if (is_among(need_of(&wish->spec), needs, nr_needs))
 			wish->counter = counter_for(solver, &wish->spec, best);
@@ -219,9 +219,9 @@ static bool place(struct solver *solver, struct tie *tie, const struct need *nee
 	return true;
 }
 
-/* A run of a tie's needs that is placed as one. */
+/* A run of a set's needs that is placed as one. */
 struct piece {
-	struct tie *tie;
+	struct event_set *set;
 	const struct need *needs;
 	unsigned int nr_needs;
 	unsigned int slots;
@@ -265,9 +265,9 @@ void plan_solve(struct plan *plan, bool replay)
 	for (unsigned int i = 0; i < nr_blocks; i++)
 		solver.grid[i] = g_ptr_array_new();
 
-	for (unsigned int i = 0; i < plan->ties->len; i++) {
-		struct tie *tie = plan->ties->pdata[i];
-		struct piece all = { tie, (struct need *)tie->needs->data, tie->needs->len, 0 };
+	for (unsigned int i = 0; i < plan->sets->len; i++) {
+		struct event_set *set = plan->sets->pdata[i];
+		struct piece all = { set, (struct need *)set->needs->data, set->needs->len, 0 };
 
 		if (all.nr_needs)
 			cut(&solver, pieces, all, replay);
@@ -277,7 +277,7 @@ void plan_solve(struct plan *plan, bool replay)
 		const struct piece *piece = &g_array_index(pieces, struct piece, i);
 
 		/* Every block has the two counters that the widest single event takes. */
-		if (!place(&solver, piece->tie, piece->needs, piece->nr_needs))
+		if (!place(&solver, piece->set, piece->needs, piece->nr_needs))
 			g_assert_not_reached();
 	}
 

@@ -1,18 +1,18 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * A plan turns wishes for counts on one GPU into groups and passes that fit its
- * hardware counters. Wishes come in ties: the inputs of one formula, which should be
- * counted over the same time.
+ * A plan packs the events wanted on one GPU into groups and passes that fit its
+ * hardware counters. Events are added in sets that should be counted over the same
+ * time, such as the inputs of one formula.
  *
  *	plan = plan_new(gpu);
- *	tie = plan_tie(plan);
- *	tie_add(tie, &spec);
+ *	set = plan_add_set(plan);
+ *	event_set_add(set, &spec);
  *	plan_solve(plan, false);
  *	plan_open(plan, ALL_PASSES, &error);
  *	plan_enable(plan);  plan_sync(plan);
  *	...
  *	plan_disable(plan);  plan_sync(plan);  plan_read(plan);
- *	tie_counter(tie, &spec)->total.count
+ *	event_set_counter(set, &spec)->total.count
  */
 #ifndef COUNTING_PLAN_H
 #define COUNTING_PLAN_H
@@ -107,14 +107,14 @@ struct group {
 /**
  * struct plan - the groups of one GPU
  * @gpu: the GPU
- * @ties: each struct tie
+ * @sets: each struct event_set
  * @groups: each struct group, by block and then by pass
  * @nr_passes: the number of runs that would count everything exactly
  * @sync_error: the errno of the last plan_sync(), or 0
  */
 struct plan {
 	const struct gpu *gpu;
-	GPtrArray *ties;
+	GPtrArray *sets;
 	GPtrArray *groups;
 	unsigned int nr_passes;
 	int sync_error;
@@ -123,18 +123,18 @@ struct plan {
 struct plan *plan_new(const struct gpu *gpu);
 void plan_free(struct plan *plan);
 
-/* The plan owns its ties. Adding a spec twice is adding it once. */
-struct tie *plan_tie(struct plan *plan);
-void tie_add(struct tie *tie, const struct spec *spec);
+/* The plan owns its sets. Adding a spec twice is adding it once. */
+struct event_set *plan_add_set(struct plan *plan);
+void event_set_add(struct event_set *set, const struct spec *spec);
 
 /*
- * Makes the groups, once. A tie's events of one block share a group unless they
+ * Makes the groups, once. A set's events of one block share a group unless they
  * outnumber its counters; with @replay its blocks share a pass as well.
  */
 void plan_solve(struct plan *plan, bool replay);
 
-/* The counter that serves @spec for this tie, or NULL if the tie never asked for it. */
-const struct counter *tie_counter(const struct tie *tie, const struct spec *spec);
+/* The counter that serves @spec for this set, or NULL if the set never asked for it. */
+const struct counter *event_set_counter(const struct event_set *set, const struct spec *spec);
 
 #define ALL_PASSES (-1)
 

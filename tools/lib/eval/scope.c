@@ -28,10 +28,10 @@ static const struct {
 };
 
 static const char *const denominators[] = {
-	[REPORT_NORM_WAVE] = "SQ_WAVES",
-	[REPORT_NORM_CYCLE] = "$GRBM_GUI_ACTIVE_PER_XCD",
-	[REPORT_NORM_SECOND] = "$time",
-	[REPORT_NORM_KERNEL] = "$one",
+	[NORM_WAVE] = "SQ_WAVES",
+	[NORM_CYCLE] = "$GRBM_GUI_ACTIVE_PER_XCD",
+	[NORM_SECOND] = "$time",
+	[NORM_KERNEL] = "$one",
 };
 
 void outcome_clear(struct outcome *outcome)

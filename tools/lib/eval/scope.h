@@ -3,8 +3,8 @@
 #ifndef EVAL_SCOPE_H
 #define EVAL_SCOPE_H
 
-#include <panel/calc.h>
-#include <report/report.h>
+#include <panel/panel.h>
+#include <run/run.h>
 
 /**
  * struct scope - where a formula is evaluated
@@ -22,7 +22,7 @@ struct scope {
 	const struct frame *frame;
 	bool is_dump;
 	const struct catalog *catalog;
-	enum report_norm norm;
+	enum norm norm;
 	bool each_row;
 	const char *level;
 	GHashTable *labels;

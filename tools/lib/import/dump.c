@@ -87,7 +87,7 @@ void dump_init(struct dump *dump, struct run *run, const struct run_filter *filt
 {
 	*dump = (struct dump){ .run = run, .filter = filter };
 	dump->states = g_hash_table_new_full(NULL, NULL, NULL, free_state);
-	run->is_dump = true;
+	run->imported = true;
 }
 
 void dump_clear(struct dump *dump)
@@ -276,8 +276,9 @@ static void read_times(const struct file *file, const struct record *record, str
 
 		if (valid)
 			column_set(column, row, (int64_t)(times[i] - state->origin));
-		else if (!column->reason)
-			column->reason = g_strdup_printf(
+		else
+			column_explain(
+				column,
 				"%s:%u: the timestamps are rounded, missing or equal, and give no duration",
 				file->lines->path, file->lines->number);
 	}
@@ -300,7 +301,7 @@ static bool read_numbers(const struct file *file, const struct record *record, s
 				g_propagate_error(error, g_steal_pointer(&cause));
 				return false;
 			}
-			column->reason = column->reason ?: g_utf8_make_valid(cause->message, -1);
+			column_explain(column, "%s", cause->message);
 		} else if (!is_time) {
 			column_set(column, row, value);
 			if (state->integrals[i])
@@ -397,10 +398,10 @@ static bool join_level(const struct file *file, const struct record *record, str
 	for (unsigned int i = 0; i < record->count; i++) {
 		struct column *column = state->integrals[i] ?: state->columns[i];
 
-		if (column && !column->reason)
-			column->reason = g_strdup_printf(
-				"%s:%u: dispatch %u is of another kernel in pmc_perf.csv",
-				file->lines->path, file->lines->number, id);
+		if (column)
+			column_explain(column,
+				       "%s:%u: dispatch %u is of another kernel in pmc_perf.csv",
+				       file->lines->path, file->lines->number, id);
 	}
 	return true;
 }

@@ -308,19 +308,19 @@ static bool read_table(struct reader *reader, struct panel *panel, const struct 
 }
 
 /* A file does not say which version it is for, so this goes by the keys and names of each. */
-static enum report_norm default_norm(const struct reader *reader, const struct yaml_tree *root,
-				     const char *text)
+static enum norm default_norm(const struct reader *reader, const struct yaml_tree *root,
+			      const char *text)
 {
 	static const char *const later[] = { "Start_Timestamp", "_PER_XCD", "_per_gpu", RANGE_KEY };
 
 	if (yaml_tree_get(yaml_tree_get(root, "Panel Config"), "metrics_description"))
-		return REPORT_NORM_KERNEL;
+		return NORM_KERNEL;
 	if (reader->has_tips || yaml_tree_get(root, "Metric Description"))
-		return REPORT_NORM_WAVE;
+		return NORM_WAVE;
 	for (size_t i = 0; i < ARRAY_SIZE(later); i++)
 		if (strcasestr(text, later[i]))
-			return REPORT_NORM_KERNEL;
-	return REPORT_NORM_WAVE;
+			return NORM_KERNEL;
+	return NORM_WAVE;
 }
 
 bool omniperf_read(struct request *request, const char *path, const char *text,

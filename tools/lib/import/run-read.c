@@ -159,7 +159,7 @@ static bool read_file(struct dump *dump, const char *path, GError **error)
 		return !*error && text_error(error, path, 0, "the file is empty");
 	lines->again = true;
 	if (lines->text->str[strspn(lines->text->str, " \t")] == '{') {
-		dump->run->is_dump = false;
+		dump->run->imported = false;
 		return saved_run_read(dump->run, lines, error);
 	}
 	return dump_read_counts(dump, lines, error) &&
@@ -229,7 +229,7 @@ static bool read_path(struct dump *dump, const char *path, GError **error)
 
 	if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? read_folder : read_file)(dump, path, error))
 		return false;
-	if (filtered && !dump->run->is_dump)
+	if (filtered && !dump->run->imported)
 		return text_error(
 			error, path, 0,
 			"a saved run counts whole GPUs, and has no dispatches to pick from");

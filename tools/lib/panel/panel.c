@@ -61,7 +61,7 @@ struct panel *panel_add(GPtrArray *panels, const char *title, const char *file)
 
 	panel->title = g_strdup(title ?: "");
 	panel->file = g_strdup(file);
-	panel->norm = REPORT_NORM_KERNEL;
+	panel->norm = NORM_KERNEL;
 	panel->tables = g_ptr_array_new_with_free_func(free_table);
 	g_ptr_array_add(panels, panel);
 	return panel;

@@ -3,8 +3,6 @@
 #ifndef PANEL_PANEL_H
 #define PANEL_PANEL_H
 
-#include <report/report.h>
-
 #include "calc.h"
 
 #define PANEL_MAX_COLUMNS	 256
@@ -13,6 +11,16 @@
 #define PANEL_MAX_RANGE		 1024
 #define PANEL_MAX_TEMPLATE_CELLS 256
 #define PANEL_MAX_TEMPLATE_BYTES 65536
+
+/* What Omniperf's $denom divides by. */
+enum norm {
+	/* Per wave for Omniperf 1.0's panels, per kernel for later ones. */
+	NORM_DEFAULT,
+	NORM_WAVE,
+	NORM_CYCLE,
+	NORM_SECOND,
+	NORM_KERNEL,
+};
 
 enum panel_column_kind {
 	PANEL_TEXT,
@@ -93,7 +101,7 @@ struct panel_table {
 struct panel {
 	char *title;
 	char *file;
-	enum report_norm norm;
+	enum norm norm;
 	GPtrArray *tables;
 };
 

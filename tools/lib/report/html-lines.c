@@ -90,11 +90,11 @@ void html_put_line(FILE *out, const struct sheet_row *row)
 
 static char *describe_moment(const struct run *run, const struct run_gpu *gpu, bool last)
 {
-	const struct frame *frame = run->is_dump ? gpu->counts : gpu->intervals;
+	const struct frame *frame = run->imported ? gpu->counts : gpu->intervals;
 	size_t row = last ? frame->nr_rows - 1 : 0;
 	const struct column *time;
 
-	if (run->is_dump)
+	if (run->imported)
 		return g_strdup_printf("dispatch %.0f", column_get(frame->dispatch_ids, row));
 	time = frame_find(frame, last ? FRAME_END : FRAME_START, NULL, NULL);
 	return g_strdup_printf("%.5g s", round(column_get(time, row) / 1e7) / 100);
@@ -161,9 +161,9 @@ bool html_put_time_lines(FILE *out, const struct report *report, const struct ru
 		put_chart(out, report->run, gpu, charts->pdata[i]);
 	fputs("</div>\n<p class='dim'>A gap has no value: nothing was counted, or a divisor was 0.",
 	      out);
-	if ((report->run->is_dump ? gpu->counts : gpu->intervals)->nr_rows > SHEET_MAX_POINTS)
+	if ((report->run->imported ? gpu->counts : gpu->intervals)->nr_rows > SHEET_MAX_POINTS)
 		fprintf(out, " Neighbours are averaged into %d steps.", SHEET_MAX_POINTS);
-	if (!report->run->is_dump)
+	if (!report->run->imported)
 		fputs(" Where a table below gives a coverage, the intervals are scaled too.", out);
 	fputs("</p>\n", out);
 	return true;

@@ -152,7 +152,7 @@ static void put_gpu(FILE *out, const struct report *report, const struct run_gpu
 {
 	g_autofree char *title = sheet_describe_gpu(report->run, gpu);
 	struct sheet **sheets = (struct sheet **)report->sheets->pdata;
-	bool is_dump = report->run->is_dump;
+	bool is_dump = report->run->imported;
 
 	html_put(out, "<h2>%s</h2>\n<nav>", title);
 	for (unsigned int i = 0; i < report->sheets->len; i++)

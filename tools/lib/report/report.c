@@ -9,10 +9,10 @@
 #include "sheet.h"
 
 static const char *const norm_names[] = {
-	[REPORT_NORM_WAVE] = "wave",
-	[REPORT_NORM_CYCLE] = "cycle",
-	[REPORT_NORM_SECOND] = "second",
-	[REPORT_NORM_KERNEL] = "kernel",
+	[NORM_WAVE] = "wave",
+	[NORM_CYCLE] = "cycle",
+	[NORM_SECOND] = "second",
+	[NORM_KERNEL] = "kernel",
 };
 
 /* One of the columns that a formula is shown as. Each list ends with a NULL @reduce. */
@@ -31,9 +31,9 @@ static const struct summary spread[] = { { "Avg", calc_mean },
 					 {} };
 static const struct summary single[] = { { NULL, calc_mean }, {} };
 
-bool report_parse_norm(const char *text, enum report_norm *norm, GError **error)
+bool report_parse_norm(const char *text, enum norm *norm, GError **error)
 {
-	for (*norm = REPORT_NORM_WAVE; *norm < ARRAY_SIZE(norm_names); ++*norm)
+	for (*norm = NORM_WAVE; *norm < ARRAY_SIZE(norm_names); ++*norm)
 		if (!g_ascii_strncasecmp(text, "per_", 4) &&
 		    !g_ascii_strcasecmp(text + 4, norm_names[*norm]))
 			return true;
@@ -56,9 +56,8 @@ static const struct summary *summaries_of(const struct scope *scope,
 /* "Per kernel" would mislead where the whole run takes the place of one dispatch. */
 static char *put_norm(const struct scope *scope, const char *text)
 {
-	const char *norm = scope->norm == REPORT_NORM_KERNEL && !scope->is_dump ?
-				   "run" :
-				   norm_names[scope->norm];
+	const char *norm = scope->norm == NORM_KERNEL && !scope->is_dump ? "run" :
+									   norm_names[scope->norm];
 	g_autofree char *per = g_strconcat("per ", norm, NULL);
 	g_autofree char *variable = panel_replace(text ?: "", "$normUnit", per);
 
@@ -384,7 +383,7 @@ void report_add_gpu(struct report *report, const struct report_request *request,
 
 		for (unsigned int j = 0; j < panel->tables->len; j++) {
 			const struct panel_table *table = panel->tables->pdata[j];
-			struct scope scope = scope_of(request, gpu, report->run->is_dump, panel,
+			struct scope scope = scope_of(request, gpu, report->run->imported, panel,
 						      table);
 			g_autofree char *title = put_norm(&scope, table->title);
 			struct sheet *sheet = sheet_add(report, gpu, table->id, title);

@@ -3,20 +3,11 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
+#include <panel/panel.h>
 #include <run/run.h>
 
 struct catalog;
 struct report;
-
-/* What Omniperf's $denom divides by. */
-enum report_norm {
-	/* Per wave for Omniperf 1.0's panels, per kernel for later ones. */
-	REPORT_NORM_DEFAULT,
-	REPORT_NORM_WAVE,
-	REPORT_NORM_CYCLE,
-	REPORT_NORM_SECOND,
-	REPORT_NORM_KERNEL,
-};
 
 /**
  * struct report_request - what to evaluate
@@ -27,11 +18,11 @@ enum report_norm {
 struct report_request {
 	const GPtrArray *panels;
 	const struct catalog *catalog;
-	enum report_norm norm;
+	enum norm norm;
 };
 
 /* Reads per_wave, per_cycle, per_second or per_kernel. */
-bool report_parse_norm(const char *text, enum report_norm *norm, GError **error);
+bool report_parse_norm(const char *text, enum norm *norm, GError **error);
 
 /*
  * What to count on @gpu, which needs no counts yet: an array of distinct string

@@ -158,7 +158,7 @@ char *sheet_describe_gpu(const struct run *run, const struct run_gpu *gpu)
 	g_string_printf(text, "GPU %u", gpu->number);
 	if (chip)
 		g_string_append_printf(text, " (%s)", chip);
-	if (run->is_dump)
+	if (run->imported)
 		g_string_append_printf(text, ", %zu dispatch%s", nr_rows, nr_rows == 1 ? "" : "es");
 	else if (start && end)
 		g_string_append_printf(text, ", %.3f s",

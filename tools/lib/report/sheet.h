@@ -3,7 +3,7 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
-#include <panel/panel.h>
+#include "report.h"
 
 /* The most points of a time line; more rows than that are averaged. */
 #define SHEET_MAX_POINTS 120

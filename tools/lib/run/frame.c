@@ -157,6 +157,19 @@ void column_set(struct column *column, size_t row, double value)
 	chunk_set(chunk, row % CHUNK_ROWS, value);
 }
 
+void column_explain(struct column *column, const char *format, ...)
+{
+	g_autofree char *reason = NULL;
+	va_list args;
+
+	if (column->reason)
+		return;
+	va_start(args, format);
+	reason = g_strdup_vprintf(format, args);
+	va_end(args);
+	column->reason = g_utf8_make_valid(reason, -1);
+}
+
 double column_get(const struct column *column, size_t row)
 {
 	size_t index = row / CHUNK_ROWS;

@@ -94,6 +94,8 @@ char *frame_key(const char *name);
 /* Whether a name is a dispatch's attribute, such as its grid size, and no counter. */
 bool frame_is_attribute(const char *name);
 
+/* Says why a row has no value, unless the column has a reason already. */
+void column_explain(struct column *column, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void column_set(struct column *column, size_t row, double value);
 double column_get(const struct column *column, size_t row);
 

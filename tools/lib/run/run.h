@@ -42,13 +42,13 @@ struct run_gpu {
 /**
  * struct run - measurements
  * @command: what was measured, or NULL
- * @is_dump: its rows are dispatches
+ * @imported: it is from another tool's files
  * @gpus: each struct run_gpu
  * @notes: strings that say what the values leave out; saved, and shown by report
  */
 struct run {
 	char *command;
-	bool is_dump;
+	bool imported;
 	GPtrArray *gpus;
 	GPtrArray *notes;
 };

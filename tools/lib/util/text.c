@@ -7,6 +7,18 @@
 
 G_DEFINE_QUARK(amdgpu_perf_text_error, text_error)
 
+bool set_error(GError **error, const char *format, ...)
+{
+	va_list args;
+
+	if (!error)
+		return false;
+	va_start(args, format);
+	g_propagate_error(error, g_error_new_valist(TEXT_ERROR, 0, format, args));
+	va_end(args);
+	return false;
+}
+
 gboolean text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
 {
 	g_autofree char *cause = NULL;

@@ -4,12 +4,17 @@
 #define UTIL_TEXT_H
 
 #include <glib.h>
+#include <stdbool.h>
+#include <util/array.h>
 #include <util/util.h>
 
 #define TEXT_MAX_BYTES (16 << 20)
 
 #define TEXT_ERROR text_error_quark()
 GQuark text_error_quark(void);
+
+/* Sets @error and returns false. */
+bool set_error(GError **error, const char *format, ...) __printf(2, 3);
 
 /* Sets @error to "FILE:LINE: cause", or "FILE: cause" for line 0, and returns false. */
 __printf(4, 5) gboolean
