@@ -45,7 +45,7 @@ void yaml_tree_free(struct yaml_tree *tree)
 		g_rc_box_release_full(tree, clear_node);
 }
 
-static bool set_error(struct loader *loader, const char *cause)
+static bool refuse(struct loader *loader, const char *cause)
 {
 	return text_error(loader->error, loader->name, loader->event.start_mark.line + 1, "%s",
 			  cause);
@@ -78,11 +78,9 @@ static bool charge(struct loader *loader, size_t size, unsigned int depth)
 {
 	loader->size += size;
 	if (depth > YAML_TREE_MAX_DEPTH)
-		return set_error(loader,
-				 "nested more than " G_STRINGIFY(YAML_TREE_MAX_DEPTH) " deep");
+		return refuse(loader, "nested more than " G_STRINGIFY(YAML_TREE_MAX_DEPTH) " deep");
 	if (loader->size > YAML_TREE_MAX_NODES)
-		return set_error(loader,
-				 "more than " G_STRINGIFY(YAML_TREE_MAX_NODES) " YAML nodes");
+		return refuse(loader, "more than " G_STRINGIFY(YAML_TREE_MAX_NODES) " YAML nodes");
 	return true;
 }
 
@@ -124,7 +122,7 @@ static bool load_children(struct loader *loader, struct node *node, unsigned int
 		if (node->tree.type == YAML_TREE_MAP) {
 			key = load_node(loader, depth + 1);
 			if (key && !key->text)
-				return set_error(loader, "a key must be text");
+				return refuse(loader, "a key must be text");
 			if (!key || !advance(loader))
 				return false;
 		}
@@ -152,7 +150,7 @@ static struct yaml_tree *load_node(struct loader *loader, unsigned int depth)
 	if (event->type == YAML_ALIAS_EVENT) {
 		node = g_hash_table_lookup(loader->anchors, event->data.alias.anchor);
 		if (node ? charge(loader, node->size, depth + node->height) :
-			   set_error(loader, "this alias has no anchor before it"))
+			   refuse(loader, "this alias has no anchor before it"))
 			return g_rc_box_acquire(&node->tree);
 		return NULL;
 	}
