@@ -9,15 +9,21 @@
 # shellcheck source=tests/lib/chips.sh
 . "$(dirname "$0")/../lib/chips.sh"
 
-table=/shared/reference/events.tsv
-
-# Of AMD's sources the newest counts, but only the older XML has gfx803, as gfx8.
 published() {
-	local name=$chip source=yaml-2026
+	awk -F '\t' -v chip="$chip" '$1 == chip { print $3, $4, $2 }' \
+		"$(dirname "$0")/../reference/events.tsv" | sort
+}
 
-	[ "$chip" != gfx803 ] || name=gfx8 source=legacy
-	awk -F '\t' -v name="$name" -v source=$source \
-		'$1 == name && index($5, source) { print $3, $4, $2 }' $table | sort
+# aliases BLOCK: a line "BLOCK ID NAME" for each named event in sysfs.
+aliases() {
+	local directory=$PMUS/amdgpu_${1,,}_$gpu/events file text
+
+	for file in "$directory"/*; do
+		[ -e "$file" ] || continue
+		read -r text <"$file"
+		[[ $text =~ ^event=(0x[0-9a-f]+|0)(,accum=1)?$ ]] || BASH_REMATCH=('' -1)
+		echo "$1 $((BASH_REMATCH[1])) ${file##*/}"
+	done
 }
 
 # The flat numbers that a list such as "0-2,5" leaves out, below $2.
@@ -59,14 +65,10 @@ for number in $(gpus_of '*'); do
 	is "$chip: slots, instances and fused-off units" "$got" "$expected"
 
 	for block in "${blocks[@]}"; do
-		aliases "$block" | awk -v block="$block" '{ print block, $1, $2 }'
+		aliases "$block"
 	done | sort >ours
 	ok "$chip: the L2 hit event has its id" grep -qx "${L2_HIT[$chip]/:/ } ${l2}_HIT" ours
 
-	if [ ! -r $table ]; then
-		skip "$chip: published ids" "there is no ../shared/reference/events.tsv"
-		continue
-	fi
 	published >theirs
 	if [ -s theirs ] && comm -13 ours theirs >missing && [ ! -s missing ]; then
 		pass "$chip: published ids: $(wc -l <theirs)"

@@ -2,6 +2,7 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # Counts every named event of every chip once, each with a random load of its own.
+# The load goes by the emulated GPU's id for the name, and perf by the id in sysfs.
 # The names of the checks are what the support matrix is made from.
 #
 # machines: mi200 mi100-mi300x rdna3
@@ -15,11 +16,21 @@ declare count
 # By block: lines "ID SLOTS NAME..." that are still to be counted, and the names that were.
 declare -A waiting counted
 
+# names_of BLOCK: as events_of, and also the other name that sysfs has for some events.
+names_of() {
+	local id name level
+
+	while read -r id name level; do
+		echo "$id $name $level"
+		[ ! -e "$PMUS/amdgpu_${1,,}_$gpu/events/${name}_SUM" ] || echo "$id ${name}_SUM $level"
+	done < <(events_of "$1")
+}
+
 list_events() {
 	local block
 
 	for block in "${blocks[@]}"; do
-		waiting[$block]=$(aliases "$block" | awk '$2 !~ /^SQ_ACCUM_PREV/ {
+		waiting[$block]=$(names_of "$block" | awk '$2 !~ /^SQ_ACCUM_PREV/ {
 			names[$1] = names[$1] " " $2
 			slots[$1] = NF - 1
 		} END { for (id in names) print id, slots[id] names[id] }' | sort -k 2,2nr -k 1,1n)
@@ -68,12 +79,24 @@ sweep() {
 	done
 }
 
+# Otherwise an event that the emulated GPU does not know would be left out.
+check_names() {
+	local block names=()
+
+	for block in "${blocks[@]}"; do
+		names+=("$PMUS/amdgpu_${block,,}_$gpu"/events/*)
+	done
+	is "$chip: sysfs has the emulated GPU's names, and no others" \
+		"$(printf '%s\n' "${names[@]##*/}" | grep -vxF '*' | sort)" \
+		"$(for block in "${blocks[@]}"; do names_of "$block"; done | cut -d ' ' -f 2 | sort)"
+}
+
 # These integrate the level before them; the plain one in every fourth cycle, if there are two.
 sweep_accumulators() {
 	local id level name names divisor last
 
-	read -r id level _ < <(aliases SQ | grep ' level$')
-	mapfile -t names < <(aliases SQ | grep -o 'SQ_ACCUM_PREV.*')
+	read -r id level _ < <(events_of SQ | grep ' level$')
+	mapfile -t names < <(events_of SQ | grep -o 'SQ_ACCUM_PREV.*')
 	for name in "${names[@]}"; do
 		divisor=1
 		[ "$name" = "${names[-1]}" ] || divisor=4
@@ -90,6 +113,7 @@ sweep_accumulators() {
 
 for number in $(gpus_of '*'); do
 	use_gpu "$number"
+	check_names
 	start_feeder "$gpu"
 	hold_gpu
 	sweep

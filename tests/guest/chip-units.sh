@@ -42,7 +42,7 @@ plain_ids() {
 	local id=2 taken
 
 	[ "$1" != SQ ] || id=8
-	taken=$(aliases "$1" | grep -E ' level$|ACCUM')
+	taken=$(events_of "$1" | grep -E ' level$|ACCUM')
 	for (( ; ${#ids[@]} < slots[$1]; id++)); do
 		[[ $'\n'$taken = *$'\n'"$id "* ]] || ids+=("$id")
 	done

@@ -43,7 +43,6 @@ static struct difference {
 
 struct subject {
 	void (*check)(const struct recording *recording);
-	const char *directory;
 	const char *chip;
 	const char *name;
 };
@@ -361,11 +360,8 @@ static void check_same_launcher(const struct recording *recording)
 static void test_subject(const void *data)
 {
 	const struct subject *subject = data;
-	struct recording *recording = recording_read(subject->directory, subject->chip,
-						     subject->name);
+	struct recording *recording = recording_read(subject->chip, subject->name);
 
-	if (!recording)
-		return;
 	subject->check(recording);
 	recording_free(recording);
 }
@@ -376,14 +372,13 @@ static void test_no_difference_is_stale(void)
 {
 	for (enum chip_id chip = 0; chip < NR_CHIPS; chip++)
 		for (size_t i = 0; i < ARRAY_SIZE(cases) && !g_test_failed(); i++)
-			test_subject(&(struct subject){ check_same_writes, RECORDINGS,
-							counter_chips[chip].name, cases[i] });
+			test_subject(&(struct subject){ check_same_writes, counter_chips[chip].name,
+							cases[i] });
 	for (size_t i = 0; i < ARRAY_SIZE(differences) && !g_test_failed(); i++)
 		g_assert_true(differences[i].seen);
 }
 
-static void add_checks(const char *directory, const char *label, enum chip_id chip,
-		       const char *name)
+static void add_checks(enum chip_id chip, const char *name)
 {
 	static const struct {
 		const char *name;
@@ -397,14 +392,13 @@ static void add_checks(const char *directory, const char *label, enum chip_id ch
 		{ "same-state", check_same_state, false },
 		{ "same-launcher", check_same_launcher, true },
 	};
-	bool has_packets = chip != GFX803 && chip != GFX906 && chip != GFX950;
 
 	for (size_t i = 0; i < ARRAY_SIZE(checks); i++) {
-		struct subject subject = { checks[i].check, directory, counter_chips[chip].name,
-					   name };
-		g_autofree char *path = g_strdup_printf("/%s/%s/%s", checks[i].name, label, name);
+		struct subject subject = { checks[i].check, counter_chips[chip].name, name };
+		g_autofree char *path = g_strdup_printf("/%s/%s/%s", checks[i].name, subject.chip,
+							name);
 
-		if (has_packets || !checks[i].needs_packets)
+		if (recording_has_packets(chip) || !checks[i].needs_packets)
 			g_test_add_data_func_full(path, g_memdup2(&subject, sizeof(subject)),
 						  test_subject, g_free);
 	}
@@ -413,10 +407,9 @@ static void add_checks(const char *directory, const char *label, enum chip_id ch
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	add_checks("tests/model/fixture", "fixture", GFX900, "small");
 	for (enum chip_id chip = 0; chip < NR_CHIPS; chip++)
 		for (size_t i = 0; i < ARRAY_SIZE(cases); i++)
-			add_checks(RECORDINGS, counter_chips[chip].name, chip, cases[i]);
+			add_checks(chip, cases[i]);
 	g_test_add_func("/differences/none-is-stale", test_no_difference_is_stale);
 	return g_test_run();
 }

@@ -3,10 +3,11 @@
 #include <catalog/formula.h>
 #include <csv.h>
 #include <math.h>
+#include <reference/table.h>
 #include <string.h>
 #include <util/util.h>
 
-#define SHARED "../shared/"
+#define WORKLOADS "../shared/corpus/workloads"
 
 /* The counts of one GPU. A count that it lacks is 0, or random if it has a generator. */
 struct sample {
@@ -330,41 +331,19 @@ static void test_twin_gpus(void)
 	}
 }
 
-static char *read_shared(const char *path)
-{
-	char *text = NULL;
-
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		g_test_skip_printf("there is no %s", path);
-	return text;
-}
-
 typedef void row_checker(const struct amdgpu_perf_chip *chip, char **fields);
 
-/* Of AMD's sources the newest counts, but only the older XML has gfx803, as gfx8. */
-static void check_table(const char *path, row_checker *check, unsigned int least_rows)
+static void check_rows(const GPtrArray *rows, row_checker *check)
 {
-	g_autofree char *text = read_shared(path);
-	g_auto(GStrv) lines = NULL;
-	unsigned int rows = 0;
+	for (unsigned int i = 0; i < rows->len; i++) {
+		char **fields = rows->pdata[i];
+		const struct amdgpu_perf_chip *chip = catalog_find_chip(fields[0], NULL);
 
-	if (!text)
-		return;
-	lines = g_strsplit(text, "\n", -1);
-	for (char **line = lines; *line && **line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, "\t", -1);
-		const char *sources = fields[g_strv_length(fields) - 1];
-		bool gfx8 = !strcmp(fields[0], "gfx8");
-		const struct amdgpu_perf_chip *chip;
-
-		chip = catalog_find_chip(gfx8 ? "gfx803" : fields[0], NULL);
-		if (chip && strstr(sources, gfx8 ? "legacy" : "yaml-2026")) {
+		if (chip)
 			check(chip, fields);
-			rows++;
-		}
+		else
+			g_test_fail_printf("there is no chip %s", fields[0]);
 	}
-	g_test_message("%u rows", rows);
-	g_assert_cmpuint(rows, >=, least_rows);
 }
 
 static void check_event(const struct amdgpu_perf_chip *chip, char **fields)
@@ -399,12 +378,44 @@ static void check_metric(const struct amdgpu_perf_chip *chip, char **fields)
 
 static void test_published_events(void)
 {
-	check_table(SHARED "reference/events.tsv", check_event, 1413);
+	g_autoptr(GPtrArray) rows = reference_rows("events.tsv", 4);
+
+	g_assert_cmpuint(rows->len, >=, 1414);
+	check_rows(rows, check_event);
+}
+
+/* An event that the table lacks could have any id. */
+static void test_every_event_is_published(void)
+{
+	g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_autoptr(GPtrArray) rows = reference_rows("events.tsv", 4);
+
+	for (unsigned int i = 0; i < rows->len; i++) {
+		char **fields = rows->pdata[i];
+
+		g_hash_table_add(known, g_strjoin(" ", fields[0], fields[1], NULL));
+	}
+	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++) {
+		const GPtrArray *entries = catalog_entries(catalog_of(chip));
+
+		for (unsigned int i = 0; i < entries->len; i++) {
+			const struct catalog_entry *entry = entries->pdata[i];
+			g_autofree char *key = g_strjoin(" ", chip->name, entry->name, NULL);
+
+			if (entry->block && !g_hash_table_contains(known, key)) {
+				g_test_message("%s is not in events.tsv", key);
+				g_test_fail();
+			}
+		}
+	}
 }
 
 static void test_published_metrics(void)
 {
-	check_table(SHARED "reference/metrics.tsv", check_metric, 964);
+	g_autoptr(GPtrArray) rows = reference_rows("metrics.tsv", 3);
+
+	g_assert_cmpuint(rows->len, >=, 964);
+	check_rows(rows, check_metric);
 }
 
 struct dump {
@@ -438,16 +449,17 @@ static void dump_row(int terminator __maybe_unused, void *data)
 static void test_recording(const void *data)
 {
 	const struct recording *recording = data;
-	g_autofree char *path = g_strdup_printf(SHARED "corpus/workloads/%s/pmc_perf.csv",
-						recording->folder);
+	g_autofree char *path = g_strdup_printf(WORKLOADS "/%s/pmc_perf.csv", recording->folder);
 	g_autoptr(Sample) sample = sample_new(recording->chip, recording->cus);
 	g_autoptr(GPtrArray) header = g_ptr_array_new_with_free_func(g_free);
 	struct dump dump = { sample, header, recording->dispatch + 1, 0, 0 };
-	g_autofree char *text = read_shared(path);
+	g_autofree char *text = NULL;
 	struct csv_parser parser;
 
-	if (!text)
+	if (!g_file_get_contents(path, &text, NULL, NULL)) {
+		g_test_skip_printf("there is no %s", path);
 		return;
+	}
 	csv_init(&parser, CSV_APPEND_NULL);
 	csv_parse(&parser, text, strlen(text), dump_field, dump_row, &dump);
 	csv_fini(&parser, dump_field, dump_row, &dump);
@@ -463,6 +475,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/events/common-metrics", test_common_metrics);
 	g_test_add_func("/events/twin-gpus", test_twin_gpus);
 	g_test_add_func("/events/published-events", test_published_events);
+	g_test_add_func("/events/every-event-is-published", test_every_event_is_published);
 	g_test_add_func("/events/published-metrics", test_published_metrics);
 	for (size_t i = 0; i < ARRAY_SIZE(recordings); i++) {
 		g_autofree char *name = g_strconcat("/events/", recordings[i].folder, NULL);

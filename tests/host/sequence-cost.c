@@ -186,12 +186,10 @@ static void test_amd_figures(const void *data)
 	const struct product *product = data;
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		struct recording *recording = recording_read(RECORDINGS, product->chip, cases[i]);
+		struct recording *recording = recording_read(product->chip, cases[i]);
 		struct cost cost = product->amd_fixed;
 		unsigned int reads = 0;
 
-		if (!recording)
-			return;
 		for (enum block_id id = 0; id < NR_BLOCKS; id++)
 			for (unsigned int slot = 0; *recording->events[id][slot].name; slot++)
 				add_cost(&cost, product->amd_event[id], 1);

@@ -44,16 +44,10 @@ use_gpu() {
 	done < <(gpu-ctl --gpu "$gpu" units)
 }
 
-# aliases BLOCK: a line "ID NAME" for each named event, with a third word for a level.
-aliases() {
-	local directory=$PMUS/amdgpu_${1,,}_$gpu/events file text
-
-	for file in "$directory"/*; do
-		[ -e "$file" ] || continue
-		read -r text <"$file"
-		[[ $text =~ ^event=(0x[0-9a-f]+|0)(,accum=1)?$ ]] || BASH_REMATCH=('' -1)
-		echo "$((BASH_REMATCH[1])) ${file##*/}${BASH_REMATCH[2]:+ level}"
-	done
+# events_of BLOCK: a line "ID NAME" for each event that the emulated GPU knows by name, with
+# a third word for a level.
+events_of() {
+	gpu-ctl --gpu "$gpu" events | sed -n "s/^$1 //p"
 }
 
 # is_narrow BLOCK: its counters have 32 bits.

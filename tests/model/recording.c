@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include <reference/table.h>
+
 #include "recording.h"
 
 enum {
@@ -10,19 +12,6 @@ enum {
 	NOTE,
 	NR_COLUMNS
 };
-
-/* Returns NULL if there is no such file. */
-static char **read_lines(const char *directory, const char *kind, const char *chip,
-			 const char *name, const char *suffix)
-{
-	g_autofree char *path = g_strdup_printf("%s/%s/%s/%s.%s", directory, kind, chip, name,
-						suffix);
-	g_autofree char *text = NULL;
-
-	if (!g_file_get_contents(path, &text, NULL, NULL))
-		return NULL;
-	return g_strsplit(g_strchomp(text), "\n", -1);
-}
 
 static enum phase phase_by_name(const char *name)
 {
@@ -89,46 +78,57 @@ static void add_step(struct recording *recording, char **fields)
 		add_event(recording, &step, note_text(notes, "event="));
 }
 
-static void add_packet(struct recording *recording, const char *line)
+/* The fields are the phase, the packet's name and its dwords. */
+static void add_packet(struct recording *recording, char **fields)
 {
-	g_auto(GStrv) fields = g_strsplit_set(line, "\t ", -1);
 	GArray **arrays = strcmp(fields[1], "AQL") ? recording->packets : recording->launchers;
 	GArray **dwords = &arrays[phase_by_name(fields[0])];
+	g_auto(GStrv) words = g_strsplit(fields[2], " ", -1);
 
 	*dwords = *dwords ?: g_array_new(false, false, sizeof(uint32_t));
-	for (char **field = fields + 2; *field; field++) {
-		uint32_t dword = g_ascii_strtoull(*field, NULL, 16);
+	for (char **word = words; *word; word++) {
+		uint32_t dword = g_ascii_strtoull(*word, NULL, 16);
 
 		g_array_append_val(*dwords, dword);
 	}
 }
 
-struct recording *recording_read(const char *directory, const char *chip, const char *name)
+static void read_trace(struct recording *recording, const char *name)
 {
-	g_auto(GStrv) trace = read_lines(directory, "traces", chip, name, "tsv");
-	g_auto(GStrv) packets = read_lines(directory, "packets", chip, name, "txt");
-	struct recording *recording;
+	g_autofree char *path = g_strdup_printf("traces/%s/%s.tsv.gz", recording->chip, name);
+	g_autoptr(GPtrArray) rows = reference_rows(path, NR_COLUMNS);
 
-	if (!g_file_test(directory, G_FILE_TEST_IS_DIR)) {
-		g_test_skip_printf("there is no %s", directory);
-		return NULL;
-	}
-	g_assert_nonnull(trace);
-	recording = g_new0(struct recording, 1);
-	recording->chip = chip;
-	recording->steps = g_array_new(false, false, sizeof(struct step));
-	for (char **line = trace; *line; line++) {
-		g_auto(GStrv) fields = g_strsplit(*line, "\t", -1);
+	for (unsigned int i = 0; i < rows->len; i++) {
+		char **fields = rows->pdata[i];
 
-		if (**line == '#')
-			continue;
-		g_assert_cmpuint(g_strv_length(fields), ==, NR_COLUMNS);
 		if (!strcmp(fields[OP], "read") || !strcmp(fields[OP], "write"))
 			add_step(recording, fields);
 	}
-	for (char **line = packets; line && *line; line++)
-		if (**line != '#')
-			add_packet(recording, *line);
+}
+
+static void read_packets(struct recording *recording, const char *name)
+{
+	g_autofree char *path = g_strdup_printf("packets/%s/%s.txt.gz", recording->chip, name);
+	g_autoptr(GPtrArray) rows = reference_rows(path, 3);
+
+	for (unsigned int i = 0; i < rows->len; i++)
+		add_packet(recording, rows->pdata[i]);
+}
+
+bool recording_has_packets(enum chip_id chip)
+{
+	return chip != GFX803 && chip != GFX906 && chip != GFX950;
+}
+
+struct recording *recording_read(const char *chip, const char *name)
+{
+	struct recording *recording = g_new0(struct recording, 1);
+
+	recording->chip = chip;
+	recording->steps = g_array_new(false, false, sizeof(struct step));
+	read_trace(recording, name);
+	if (recording_has_packets(chip_by_name(chip)))
+		read_packets(recording, name);
 	return recording;
 }
 

@@ -75,13 +75,9 @@ struct recording {
 	for (const struct step *step = (struct step *)(recording)->steps->data; \
 	     step < (struct step *)(recording)->steps->data + (recording)->steps->len; step++)
 
-#define RECORDINGS "../shared/reference"
-
-/*
- * Reads traces/CHIP/NAME.tsv under @directory, and packets/CHIP/NAME.txt if there
- * is one. Skips the test and returns NULL if there is no such directory.
- */
-struct recording *recording_read(const char *directory, const char *chip, const char *name);
+/* Whether tests/reference has packets for the chip, beside its traces. */
+bool recording_has_packets(enum chip_id chip);
+struct recording *recording_read(const char *chip, const char *name);
 void recording_free(struct recording *recording);
 
 /* Both assert that the model objects to AMD's known mistakes, and to nothing else. */

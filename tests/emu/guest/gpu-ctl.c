@@ -18,6 +18,7 @@ static const char usage[] =
 	"  trace               the recent ones\n"
 	"  state               power level, control registers and selects\n"
 	"  units               each block's instances, and which are fused off\n"
+	"  events              each named event, as BLOCK ID NAME [level]\n"
 	"  reset               a GPU reset through amdgpu\n"
 	"  hang                queues complete nothing\n"
 	"  all-ones            counter registers read as 0xffffffff\n"
@@ -72,6 +73,18 @@ static void reset(const struct target *target)
 	close(fd);
 }
 
+static void print_events(enum chip_id chip)
+{
+	for (unsigned int i = 0; i < nr_named_events; i++) {
+		const struct named_event *event = &named_events[i];
+
+		if (event->id[chip] != NO_EVENT)
+			printf("%s %d %s%s\n", block_names[block_of_event(event->name)],
+			       event->id[chip], event->name,
+			       event_is_level(event->name) ? " level" : "");
+	}
+}
+
 static const char *ask(const struct target *target, char **words)
 {
 	static char text[MAILBOX_MAX_PAGES * MAILBOX_PAGE_SIZE];
@@ -113,6 +126,12 @@ int main(int argc, char **argv)
 
 		if (argc == 2 && !strcmp(argv[1], "reset")) {
 			reset(&targets[i]);
+			continue;
+		}
+		if (argc == 2 && !strcmp(argv[1], "events")) {
+			if (end - first > 1)
+				printf("# GPU %u\n", i);
+			print_events(targets[i].chip);
 			continue;
 		}
 		reply = ask(&targets[i], argv + 1);
