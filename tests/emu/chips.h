@@ -37,6 +37,17 @@ struct sdma_regs {
 	u32 doorbell;
 };
 
+/*
+ * The descriptor of a process's SDMA queue: where the halves of two addresses lie, in dwords.
+ * Before gfx11 it lacks that of the write pointer, which MAP_QUEUES brings instead.
+ */
+struct sdma_mqd_layout {
+	u8 rptr_low;
+	u8 rptr_high;
+	u8 wptr_low;
+	u8 wptr_high;
+};
+
 /* Reported by the scheduler and by its firmware file: version 2 of the interface. */
 #define MES_VERSION 0x2082
 
@@ -76,6 +87,7 @@ struct mes_layout {
  * @page_bit: marks an entry of a page directory as a large page
  * @ih: its interrupt ring
  * @sdma: its SDMA rings
+ * @sdma_mqd: the descriptors of its SDMA queues
  * @mes: its scheduler, from gfx11
  * @constants: registers that amdgpu waits for, and what they always read
  */
@@ -92,6 +104,7 @@ struct generation {
 	unsigned int page_bit;
 	struct ih_regs ih;
 	struct sdma_regs sdma;
+	struct sdma_mqd_layout sdma_mqd;
 	struct mes_layout mes;
 	struct reg_constant constants[MAX_CONSTANTS];
 };

@@ -35,6 +35,7 @@ const struct generation gfx9 = {
 	.page_bit = 54,
 	.ih = { 0x1120, 0x1121, 0x1124, 0x1125 },
 	.sdma = { 0x89, 0xab },
+	.sdma_mqd = { 9, 8 },
 	.constants = { BOOT_FIRMWARE_DONE, RLC_SAFE_MODE_DONE(0xec05) },
 };
 
@@ -51,6 +52,7 @@ const struct generation gfx10 = {
 	.page_bit = 54,
 	.ih = { 0x1120, 0x1121, 0x1124, 0x1125 },
 	.sdma = { 0x89, 0xab },
+	.sdma_mqd = { 9, 8 },
 	.constants = { BOOT_FIRMWARE_DONE, RLC_SAFE_MODE_DONE(0xeca0), GB_ADDR_CONFIG },
 };
 
@@ -66,6 +68,7 @@ const struct generation gfx11 = {
 	.page_bit = 54,
 	.ih = { 0x1120, 0x1121, 0x1124, 0x1125 },
 	.sdma = { 0x89, 0xab },
+	.sdma_mqd = { 8, 7, 27, 26 },
 	.mes = {
 		.status = { [MES_SET_RESOURCES] = 50, [MES_ADD_QUEUE] = 37, [MES_REMOVE_QUEUE] = 5,
 			    [MES_SUSPEND] = 7, [MES_RESUME] = 4, [MES_QUERY_STATUS] = 2,
@@ -91,6 +94,7 @@ const struct generation gfx12 = {
 	.page_bit = 63,
 	.ih = { 0x1120, 0x1123, 0x1122, 0x1125 },
 	.sdma = { 0x87, 0x91 },
+	.sdma_mqd = { 7, 8, 24, 25 },
 	.mes = {
 		.status = { [MES_SET_RESOURCES] = 50, [MES_ADD_QUEUE] = 38, [MES_REMOVE_QUEUE] = 6,
 			    [MES_SUSPEND] = 8, [MES_RESUME] = 4, [MES_QUERY_STATUS] = 2,

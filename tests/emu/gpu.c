@@ -59,7 +59,12 @@ void gpu_fault(struct gpu *gpu, const char *format, ...)
 	va_end(args);
 }
 
+u64 gpu_clock_at(u64 ns)
+{
+	return ns / 10;
+}
+
 u64 gpu_clock(void)
 {
-	return monotonic_ns() / 10;
+	return gpu_clock_at(monotonic_ns());
 }

@@ -91,8 +91,9 @@ void gpu_reset(struct gpu *gpu);
 void gpu_say(const struct gpu *gpu, const char *format, ...) __printf(2, 3);
 /* Prints "emu-gpuN: FAULT: ..." and makes emu-gpu fail when QEMU has ended. */
 void gpu_fault(struct gpu *gpu, const char *format, ...) __printf(2, 3);
-/* The GPU's 100 MHz clock. */
+/* The GPU's 100 MHz clock: now, and at a time on monotonic_ns()'s scale. */
 u64 gpu_clock(void);
+u64 gpu_clock_at(u64 ns);
 
 #define gpu_trace(gpu, ...) ((gpu)->tracing ? gpu_say(gpu, __VA_ARGS__) : (void)0)
 

@@ -227,6 +227,7 @@ static void map_queues(struct cp *cp)
 		.pasid = cp->pasid,
 		.root = cp->root,
 		.mqd = pair(cp->body + 2),
+		.wptr_address = pair(cp->body + 4),
 	};
 
 	queue_map(cp->gpu, old ? FIELD(cp->body[1], 0, 23) : cp->body[1], &place);

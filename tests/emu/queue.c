@@ -21,7 +21,9 @@ struct queue *queue_find(struct gpu *gpu, u32 doorbell)
 
 void queue_remove(struct gpu *gpu, struct queue *queue)
 {
-	if (queue->pasid)
+	if (queue->copier)
+		sdma_queue_unmap(gpu, queue);
+	else if (queue->user)
 		user_queue_unmap(gpu, queue);
 	gpu->queues = g_list_remove(gpu->queues, queue);
 	g_free(queue);
@@ -37,7 +39,9 @@ void queue_add(struct gpu *gpu, const struct queue *template)
 	gpu->queues = g_list_prepend(gpu->queues, queue);
 	gpu_trace(gpu, "queue: format %d, doorbell %#x, ring %#" PRIx64, queue->format,
 		  queue->doorbell, queue->base);
-	if (queue->pasid)
+	if (queue->pasid && queue->format == QUEUE_SDMA)
+		sdma_queue_map(gpu, queue);
+	else if (queue->pasid)
 		user_queue_map(gpu, queue);
 }
 
@@ -83,7 +87,9 @@ void queue_map(struct gpu *gpu, u32 doorbell, const struct queue_place *place)
 	u32 hqd[HQD_DWORDS];
 
 	if (place->engine == ENGINE_SDMA) {
-		gpu_trace(gpu, "an SDMA user queue is left unmapped");
+		/* The kernel's own SDMA rings are started through registers. */
+		if (place->pasid)
+			sdma_queue_add(gpu, doorbell, place);
 		return;
 	}
 	memory_read(gpu, 0, place->mqd + 4 * MQD_HQD, hqd, sizeof(hqd));
@@ -120,7 +126,9 @@ void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
 	struct queue *queue = queue_find(gpu, doorbell);
 
 	gpu_trace(gpu, "doorbell %#x = %#" PRIx64, doorbell, value);
-	if (queue && queue->pasid)
+	if (queue && queue->copier)
+		sdma_queue_doorbell(gpu, queue, value);
+	else if (queue && queue->user)
 		user_queue_doorbell(gpu, queue, value);
 	else if (queue)
 		run_kernel_queue(gpu, queue, value);

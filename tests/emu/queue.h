@@ -34,8 +34,10 @@ enum engine {
 
 #define FIRST_KFD_VMID 8
 #define DOORBELL_MASK  0xffffffc
+/* How often a queue looks again when it cannot tell how long it must wait. */
+#define POLL_NS	       (5 * NSEC_PER_MSEC)
 
-/* Whose a compute queue is, and where it runs. The kernel's have no PASID and no root. */
+/* Whose a queue is, and where it runs. The kernel's have no PASID and no root. */
 struct queue_place {
 	enum engine engine;
 	unsigned int xcc;
@@ -46,6 +48,7 @@ struct queue_place {
 	u32 pasid;
 	u64 root;
 	u64 mqd;
+	u64 wptr_address;
 };
 
 /**
@@ -65,6 +68,7 @@ struct queue_place {
  * @irq: how its interrupts are marked
  * @first_vmid: for KFD's scheduler queue, the first VMID that processes get
  * @user: for user-queue.c
+ * @copier: for sdma-queue.c
  */
 struct queue {
 	enum queue_format format;
@@ -82,6 +86,7 @@ struct queue {
 	struct irq_source irq;
 	unsigned int first_vmid;
 	struct user_queue *user;
+	struct sdma_queue *copier;
 };
 
 /* Dwords from @position to @end of a ring, or of an indirect buffer, whose @mask is all ones. */
@@ -107,18 +112,25 @@ void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data);
 u32 stream_next(struct gpu *gpu, struct stream *stream);
 struct stream stream_indirect(const struct stream *from, u64 root, u64 address, u32 dwords);
 
-/* pm4.c, mes.c and sdma.c: the kernel's queues, which finish within the doorbell write. */
+/* pm4.c and mes.c: the kernel's queues, which finish within the doorbell write. */
 void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream);
 void mes_run(struct gpu *gpu, struct queue *queue, struct stream stream);
-void sdma_run(struct gpu *gpu, struct queue *queue, struct stream stream);
+
+/* sdma.c. Returns the end of @stream, or the position of a packet that must wait. */
+u64 sdma_run(struct gpu *gpu, struct queue *queue, struct stream stream);
+struct irq_source sdma_trap_source(const struct gpu *gpu, unsigned int engine);
 void sdma_reg_written(struct gpu *gpu, u32 reg);
 
 /*
- * user-queue.c: the queues of processes. KFD unmaps and maps them all whenever
- * one comes or goes, so what must last belongs in the descriptor or the ring.
+ * user-queue.c and sdma-queue.c: the queues of processes. KFD unmaps and maps them all
+ * whenever one comes or goes, so what must last belongs in the descriptor or the ring.
  */
 void user_queue_map(struct gpu *gpu, struct queue *queue);
 void user_queue_unmap(struct gpu *gpu, struct queue *queue);
 void user_queue_doorbell(struct gpu *gpu, struct queue *queue, u64 value);
+void sdma_queue_add(struct gpu *gpu, u32 doorbell, const struct queue_place *place);
+void sdma_queue_map(struct gpu *gpu, struct queue *queue);
+void sdma_queue_unmap(struct gpu *gpu, struct queue *queue);
+void sdma_queue_doorbell(struct gpu *gpu, struct queue *queue, u64 value);
 
 #endif /* EMU_QUEUE_H */

@@ -7,14 +7,14 @@
 #include "timer.h"
 
 #define AQL_DWORDS	       16
-#define AQL_FORMAT_PM4	       1
 #define INDIRECT_BUFFER_HEADER 0xc0023f00
 #define INDIRECT_BUFFER_VALID  BIT(23)
 #define INDIRECT_BUFFER_FLAWS  (BIT(20) | BIT(31))
 #define BARRIER_SIGNALS	       5
 #define WAVE_SIZE	       64
-/* How often a queue looks again when it cannot tell how long it must wait. */
-#define POLL_NS		       (5 * NSEC_PER_MSEC)
+/* In ROCr's amd_queue_t: from the read index to the properties, and one of those. */
+#define PROPERTIES_OFFSET      52
+#define PROPERTY_PROFILING     BIT(3)
 
 enum aql_type {
 	AQL_VENDOR,
@@ -24,11 +24,19 @@ enum aql_type {
 	AQL_BARRIER_OR = 5
 };
 
+/* The kinds of vendor packet. */
+enum {
+	AQL_FORMAT_PM4 = 1,
+	AQL_FORMAT_BARRIER_VALUE
+};
+
 /* Byte offsets in ROCr's amd_signal_t. */
 enum {
 	SIGNAL_VALUE = 8,
 	SIGNAL_MAILBOX = 16,
-	SIGNAL_EVENT = 24
+	SIGNAL_EVENT = 24,
+	SIGNAL_START = 32,
+	SIGNAL_END = 40
 };
 /* Dwords of a queue descriptor. Only those of a chip with XCCs have a stride. */
 enum {
@@ -45,6 +53,7 @@ enum {
  * @timer: runs it again while its first packet waits
  * @due: when the first packet may run, if it is being slowed down
  * @load: what the first packet has started
+ * @started: when the first packet's turn came, or 0 before that
  */
 struct user_queue {
 	struct gpu *gpu;
@@ -54,6 +63,7 @@ struct user_queue {
 	struct timer timer;
 	u64 due;
 	struct load *load;
+	u64 started;
 };
 
 /* Where COMPUTE_PERFCOUNT_ENABLE is kept for the @nth XCC of the partition. */
@@ -72,7 +82,7 @@ static void store_result(void *context, u64 address, void *data, size_t size)
 	memory_write(user->gpu, user->queue->root, address, data, size);
 }
 
-/* The three kinds of packet return 0 when complete, or else when to try them again. */
+/* The functions that run a packet return 0 when it is complete, or else when to try again. */
 static u64 run_vendor_packet(struct user_queue *user, const u32 *packet)
 {
 	u32 dwords = FIELD(packet[4], 0, 20), was_open = user->pm4.open_xccs;
@@ -154,6 +164,8 @@ static u64 run_dispatch(struct user_queue *user, const u32 *packet)
 			memory_write(gpu, root, arguments, program, sizeof(*program));
 			return 0;
 		}
+		/* It may have started before the queue was last unmapped. */
+		user->started = MIN(user->started, load_begin(user->load));
 	}
 	if (monotonic_ns() < load_end(user->load))
 		return load_end(user->load);
@@ -176,6 +188,33 @@ static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)
 	return (all ? satisfied == signals : satisfied) ? 0 : monotonic_ns() + POLL_NS;
 }
 
+/* Waits until some bits of a signal meet a condition. Without a signal it waits for nothing. */
+static u64 run_barrier_value(struct user_queue *user, const u32 *packet)
+{
+	u64 signal = pair(packet + 2), mask = pair(packet + 6);
+	int64_t value, wanted = pair(packet + 4);
+	enum {
+		EQUAL,
+		NOT_EQUAL,
+		LESS,
+		NOT_LESS
+	} condition = packet[8];
+	bool met;
+
+	if (!signal)
+		return 0;
+	if (condition > NOT_LESS) {
+		gpu_fault(user->gpu, "a barrier with condition %u", packet[8]);
+		return 0;
+	}
+	value = memory_load(user->gpu, user->queue->root, signal + SIGNAL_VALUE, 8) & mask;
+	if (value == wanted)
+		met = condition == EQUAL || condition == NOT_LESS;
+	else
+		met = condition == NOT_EQUAL || condition == (value < wanted ? LESS : NOT_LESS);
+	return met ? 0 : monotonic_ns() + POLL_NS;
+}
+
 static u64 run_packet(struct user_queue *user, const u32 *packet)
 {
 	enum aql_type type = FIELD(packet[0], 0, 8);
@@ -183,6 +222,9 @@ static u64 run_packet(struct user_queue *user, const u32 *packet)
 	if (counters_hung(user->gpu->counters) || type == AQL_INVALID)
 		return monotonic_ns() + POLL_NS;
 	gpu_trace(user->gpu, "AQL %08x", packet[0]);
+	user->started = user->started ?: monotonic_ns();
+	if (type == AQL_VENDOR && packet[0] >> 16 == AQL_FORMAT_BARRIER_VALUE)
+		return run_barrier_value(user, packet);
 	if (type == AQL_VENDOR)
 		return run_vendor_packet(user, packet);
 	if (type == AQL_DISPATCH)
@@ -191,6 +233,17 @@ static u64 run_packet(struct user_queue *user, const u32 *packet)
 		return run_barrier(user, packet, type == AQL_BARRIER_AND);
 	gpu_fault(user->gpu, "AQL packet of type %u", type);
 	return 0;
+}
+
+/* If the queue's owner has asked for it, a packet leaves its start and end in its signal. */
+static void stamp(const struct user_queue *user, u64 signal)
+{
+	u64 root = user->queue->root, properties = user->queue->rptr_address + PROPERTIES_OFFSET;
+
+	if (!(memory_load(user->gpu, root, properties, 4) & PROPERTY_PROFILING))
+		return;
+	memory_store(user->gpu, root, signal + SIGNAL_START, gpu_clock_at(user->started), 8);
+	memory_store(user->gpu, root, signal + SIGNAL_END, gpu_clock(), 8);
 }
 
 static void complete(struct gpu *gpu, struct queue *queue, u64 signal)
@@ -227,8 +280,11 @@ static void run_queue(struct gpu *gpu, void *data)
 		}
 		memory_store(gpu, queue->root, address, AQL_INVALID, 2);
 		memory_store(gpu, queue->root, queue->rptr_address, ++queue->rptr, 8);
-		if (pair(packet + 14))
+		if (pair(packet + 14)) {
+			stamp(user, pair(packet + 14));
 			complete(gpu, queue, pair(packet + 14));
+		}
+		user->started = 0;
 	}
 }
 

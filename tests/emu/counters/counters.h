@@ -55,6 +55,8 @@ void counters_idle(struct counters *counters);
  */
 struct load *load_start(struct counters *counters, struct load_program *program, uint32_t xccs,
 			uint32_t open_xccs);
+/* The time at which it was first started. */
+uint64_t load_begin(const struct load *load);
 /* The time at which all its events have happened. */
 uint64_t load_end(const struct load *load);
 /* Nothing happens after @time. If the load is started again, it catches up. */

@@ -234,6 +234,11 @@ struct load *load_start(struct counters *counters, struct load_program *program,
 	return load;
 }
 
+uint64_t load_begin(const struct load *load)
+{
+	return load->start;
+}
+
 uint64_t load_end(const struct load *load)
 {
 	return load->start + load->duration;
