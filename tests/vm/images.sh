@@ -14,6 +14,9 @@ libraries=usr/lib/x86_64-linux-gnu
 boot_modules=(virtio_pci virtio_blk crc32c_generic ext4 overlay)
 other_modules=(virtio_console 9pnet_virtio 9p amdgpu)
 
+# The chips that the HIP program has kernels for.
+hip_chips=(gfx90a gfx942 gfx1030 gfx1100)
+
 # What a kernel prints when something is wrong.
 # shellcheck disable=SC2034 # For the scripts that boot one.
 kernel_reports='WARNING:|BUG:|Oops|Kernel panic|UBSAN:|cut here'
@@ -138,6 +141,38 @@ make_toolchain() {
 	use_own_libraries . usr/bin usr/lib*/gcc
 	ln -s "x86_64-linux-gnu-$2" usr/bin/x86_64-linux-gnu-gcc
 	ln -s "x86_64-linux-gnu-$2" usr/bin/gcc
+}
+
+# Debian stable's hipcc, with the HIP runtime and all the headers and libraries that it needs.
+make_hipcc() {
+	"$debian" stable closure . hipcc
+	use_own_libraries . usr/lib/llvm-*/bin
+}
+
+# make_hip HIPCC_ENTRY SOURCE. app: the program. lib/: all that it links.
+make_hip() {
+	local clang=("$1"/usr/lib/llvm-*/bin) device_library
+
+	device_library=$(find "$1/usr/lib" -name ocml.bc)
+	# HIP_ROCCLR_HOME is an empty place, or hipcc would put the C headers before those of C++.
+	# -no-canonical-prefixes keeps clang from taking the loader for itself.
+	env -i PATH="$PATH" HIP_ROCCLR_HOME="$PWD" HIP_CLANG_PATH="${clang[0]}" \
+		DEVICE_LIB_PATH="${device_library%/*}" "$1/usr/bin/hipcc" -no-canonical-prefixes \
+		--sysroot="$1" --rocm-path="$1/usr" -fuse-ld=lld -O2 -g -Wall -Wextra -Werror \
+		"${hip_chips[@]/#/--offload-arch=}" "$2" -o app
+	mkdir lib
+	"$1/$libraries/ld-linux-x86-64.so.2" --inhibit-cache --library-path "$1/$libraries" \
+		--list ./app | awk '$1 !~ /ld-linux/ && $2 == "=>" { print $3 }' | xargs -d '\n' cp -L -t lib
+}
+
+hip_entry() {
+	local source=$top/tests/hip/app.hip hipcc key
+
+	"$top/scripts/install-packages" test
+	key=hipcc-$(recipe make_hipcc use_own_libraries)
+	hipcc=$(cached "$key" make_hipcc)
+	key=$({ echo "$key ${hip_chips[*]}" && recipe make_hip && cat "$source"; } | digest)
+	cached "hip-$key" make_hip "$hipcc" "$source"
 }
 
 # add_module DIRECTORY NAME: copies a module and what it needs to modules/.

@@ -1,0 +1,62 @@
+#!/bin/bash
+# SPDX-License-Identifier: GPL-2.0-only OR MIT
+#
+# Stock perf counts an ordinary HIP program, tests/hip/app.hip, on Debian's HIP runtime.
+# The runtime launches kernels of its own, so it is the rise from one run to the next that
+# is known. Each run takes a while, because the runtime starts by compiling those kernels.
+#
+# options: --hip
+# timeout: 900
+
+# shellcheck source=tests/lib/chips.sh
+. "$(dirname "$0")/../lib/chips.sh"
+
+# From launch_rounds() and time_kernel() in the program.
+round_waves=$((1024 + 60 + 22 + 28 + 9))
+pause_us=200000
+
+use_gpu 0
+events=amdgpu_sq_0/SQ_WAVES/,amdgpu_${l2,,}_0/${l2}_HIT/,amdgpu_${l2,,}_0/${l2}_MISS/
+
+# reported NAME: a value that the last run printed.
+reported() {
+	sed -n "s/^$1 //p" output
+}
+
+# between LOW VALUE HIGH
+between() {
+	[ "$1" -le "$2" ] && [ "$2" -le "$3" ]
+}
+
+# run ROUNDS: sets waves, hits and misses, and checks what the program found.
+run() {
+	local name kernel_us
+
+	rm -f output
+	ok "$1 rounds: the program runs" perf stat -x'|' -o stat.csv -e "$events" -- \
+		sh -c "LD_LIBRARY_PATH=/opt/hip/lib exec /opt/hip/app $1 >output"
+	read -r waves hits misses < <(column 1 stat.csv)
+	diag "$(<output)" "$waves waves, $hits hits, $misses misses"
+	is "$1 rounds: the counts are whole" "$(coverage)" '100.00 100.00 100.00'
+	for name in small large in-order; do
+		is "$1 rounds: the $name copy arrives" "$(reported "copy-$name")" same
+	done
+
+	# The GPU's clock is matched to the host's by readings that a busy host can delay.
+	kernel_us=$(reported kernel-us)
+	ok "$1 rounds: a kernel takes some time" between 1 "$kernel_us" "$(reported host-us)"
+	ok "$1 rounds: events time a pause" between $((pause_us * 9 / 10)) "$(reported pause-us)" \
+		$(($(reported host-us) * 11 / 10 - kernel_us))
+}
+
+few=2 many=$((3 + RANDOM % 30))
+run $few
+read -r few_waves few_hits few_misses <<<"$waves $hits $misses"
+ok "the launches are counted" test "$waves" -ge $((few * round_waves))
+run $many
+more=$(((many - few) * round_waves))
+is "more launches raise SQ_WAVES by exactly their waves" $((waves - few_waves)) $more
+is "and L2's hits and misses by a copy kernel's" "$((hits - few_hits)) $((misses - few_misses))" \
+	"$((4 * more)) $((12 * more))"
+
+finish
