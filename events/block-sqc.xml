@@ -18,6 +18,9 @@
 <metric name=SQC_ICACHE_INPUT_VALID_READYB gated=no
 	descr="Cycles in which a fetch was offered to the instruction cache and it could not take
 	       it."></metric>
+<metric name=SQC_ICACHE_INFLIGHT_LEVEL kind=level rate=wave
+	descr="Fetches that the instruction cache has taken and not yet answered, added up every
+	       cycle. Divide by SQC_ICACHE_REQ for their mean latency."></metric>
 <metric name=SQC_DCACHE_REQ
 	descr="Lookups in the scalar data cache. An access that spans several banks counts in
 	       each."></metric>
@@ -42,6 +45,9 @@
 <metric name=SQC_DCACHE_INPUT_VALID_READYB gated=no
 	descr="Cycles in which an access was offered to the scalar data cache and it could not take
 	       it."></metric>
+<metric name=SQC_DCACHE_INFLIGHT_LEVEL kind=level rate=wave
+	descr="Accesses that the scalar data cache has taken and not yet answered, added up every
+	       cycle. Divide by SQC_DCACHE_REQ for their mean latency."></metric>
 <metric name=SQC_TC_REQ
 	descr="Everything that the instruction and scalar data caches asked of L2, in
 	       requests."></metric>

@@ -85,5 +85,5 @@ bool event_is_gated(const char *name)
 
 bool event_is_level(const char *name)
 {
-	return !fnmatch("SQ_*LEVEL*", name, 0);
+	return !fnmatch("SQ*LEVEL*", name, 0);
 }
