@@ -5,7 +5,7 @@
 #include <util/text.h>
 
 #include "definitions.h"
-#include "expr.h"
+#include "formula.h"
 
 #define MAX_NOTES 50
 
@@ -284,6 +284,25 @@ G_GNUC_PRINTF(2, 3) static void note(struct catalog *catalog, const char *format
 	va_end(args);
 }
 
+static bool distinct_count(__maybe_unused void *data, const struct formula_counter *counter,
+			   double *count, __maybe_unused GError **error)
+{
+	*count = g_str_hash(counter->event->name) + counter->instance / 4096.0;
+	return true;
+}
+
+/* rocprofiler-compute defines each X[i] as a select() of what that name means here anyway. */
+static bool restates(const struct catalog *catalog, const char *name, const char *text)
+{
+	g_autoptr(Formula) ours = formula_new(catalog, name, NULL);
+	g_autoptr(Formula) theirs = text ? formula_new(catalog, text, NULL) : NULL;
+	const struct formula_gpu gpu = { .count = distinct_count };
+	double a, b;
+
+	return ours && theirs && formula_eval(ours, &gpu, 1, &a, NULL) &&
+	       formula_eval(theirs, &gpu, 1, &b, NULL) && a == b;
+}
+
 /* @replaced receives, for each name that was defined, the entry that had it or NULL. */
 static void add_section(struct catalog *catalog, const GPtrArray *section, bool new_metrics_only,
 			GHashTable *replaced)
@@ -297,6 +316,12 @@ static void add_section(struct catalog *catalog, const GPtrArray *section, bool 
 		if (g_hash_table_contains(replaced, name) ||
 		    (new_metrics_only && (old || !definition->attributes[ATTRIBUTE_EXPR])))
 			continue;
+		if (strchr(name, '[')) {
+			if (!restates(catalog, name, definition->attributes[ATTRIBUTE_EXPR]))
+				note(catalog, "%s:%u: %s always means that instance; ignored",
+				     definition->file, definition->line, name);
+			continue;
+		}
 		if (!catalog_define(catalog, definition, false, &error)) {
 			note(catalog, "%s; ignored", error->message);
 			continue;

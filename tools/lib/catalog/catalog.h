@@ -86,11 +86,13 @@ const struct catalog_entry *catalog_event_by_id(const struct catalog *catalog,
  * @entry: the event or metric. For X_sum it is the metric if there is one, else the event X.
  * @instance: the i of X[i], not yet checked against a GPU, or -1
  * @summed: the name was X_sum, and @entry is X
+ * @accumulated: the name was X_ACCUM, and @entry is the level event X
  */
 struct catalog_match {
 	const struct catalog_entry *entry;
 	int instance;
 	bool summed;
+	bool accumulated;
 };
 
 /*

@@ -73,6 +73,7 @@ const struct definition *definitions_find(const struct definitions *all, const c
 
 /* For the readers. Adding checks all that does not depend on the chip, and copies. */
 void definitions_open(struct definitions *all, const char *section);
+bool definitions_check_name(const char *name, const char *file, unsigned int line, GError **error);
 bool definitions_add(struct definitions *all, const char *section,
 		     const struct definition *definition, GError **error);
 bool definitions_inherit(struct definitions *all, const char *section, const char *base,

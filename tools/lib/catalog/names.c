@@ -7,7 +7,6 @@
 #include "definitions.h"
 #include "expr.h"
 
-#define SUM_SUFFIX	"_sum"
 #define MAX_SUGGESTIONS 4
 
 /* The L2's memory port was renamed with gfx940. */
@@ -48,12 +47,12 @@ static bool find_any_port(const struct catalog *catalog, const char *name,
 	       (*entry || !other || find_any_case(catalog, other, entry, error));
 }
 
-/* The X of X_sum, or NULL. */
-static char *without_sum(const char *name)
+/* @name without that @suffix, or NULL if it ends otherwise. */
+static char *without(const char *name, const char *suffix)
 {
-	size_t length = strlen(name) - strlen(SUM_SUFFIX);
+	size_t length = strlen(name) - strlen(suffix);
 
-	if (strlen(name) <= strlen(SUM_SUFFIX) || g_ascii_strcasecmp(name + length, SUM_SUFFIX))
+	if (strlen(name) <= strlen(suffix) || g_ascii_strcasecmp(name + length, suffix))
 		return NULL;
 	return g_strndup(name, length);
 }
@@ -61,17 +60,18 @@ static char *without_sum(const char *name)
 static bool find(const struct catalog *catalog, const char *name, struct catalog_match *match,
 		 GError **error)
 {
-	g_autofree char *stem = without_sum(name);
+	g_autofree char *event = without(name, "_sum"), *level = without(name, "_ACCUM");
 
 	if (!find_any_port(catalog, name, &match->entry, error))
 		return false;
-	if (match->entry || !stem)
+	if (match->entry || !(event || level))
 		return true;
-	if (!find_any_port(catalog, stem, &match->entry, error))
+	if (!find_any_port(catalog, event ?: level, &match->entry, error))
 		return false;
-	if (match->entry && !match->entry->block)
+	if (match->entry && (level ? match->entry->kind != CATALOG_LEVEL : !match->entry->block))
 		match->entry = NULL;
-	match->summed = true;
+	match->summed = event;
+	match->accumulated = level;
 	return true;
 }
 
@@ -182,7 +182,7 @@ bool catalog_lookup(const struct catalog *catalog, const char *name, struct cata
 const struct catalog_entry *catalog_summed_event(const struct catalog *catalog,
 						 const struct catalog_entry *entry)
 {
-	g_autofree char *stem = entry->formula ? without_sum(entry->name) : NULL;
+	g_autofree char *stem = entry->formula ? without(entry->name, "_sum") : NULL;
 	g_autoptr(Formula) formula = stem ? formula_new(catalog, entry->name, NULL) : NULL;
 	const struct formula_counter *counter = formula ? expr_reduced_counter(formula->root) :
 							  NULL;

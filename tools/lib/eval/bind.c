@@ -39,7 +39,7 @@ static bool is_level(const struct scope *scope, const char *name)
 	struct catalog_match match;
 
 	return scope->catalog && catalog_lookup(scope->catalog, name, &match, NULL) &&
-	       match.entry->kind == CATALOG_LEVEL;
+	       match.entry->kind == CATALOG_LEVEL && !match.accumulated;
 }
 
 char *lookup_level_of(const struct scope *scope, const char *name)

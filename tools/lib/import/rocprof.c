@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* rocprof's "pmc:" text and its XML, and rocprofv3's jobs in YAML or JSON. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "readers.h"
@@ -64,15 +65,20 @@ static bool add_names(struct request *request, const char *path, unsigned int li
 static bool add_gpus(struct request *request, const char *path, unsigned int line, const char *list,
 		     GError **error)
 {
-	g_auto(GStrv) words = split_words(list, " ,");
+	g_autofree char *closed = close_up(list);
+	g_auto(GStrv) words = split_words(closed, " ,");
 
 	for (char **word = words; *word; word++) {
-		unsigned int gpu;
-		guint64 number;
+		size_t digits = strspn(*word, G_CSET_DIGITS);
+		unsigned int gpu = strtoul(*word, NULL, 10);
 
-		if (!g_ascii_string_to_unsigned(*word, 10, 0, G_MAXINT, &number, NULL))
+		if (!digits || digits > 9 || !strchr(":-", (*word)[digits]))
 			return text_error(error, path, line, "'%s' is not a GPU's number", *word);
-		gpu = number;
+		if ((*word)[digits])
+			request_note(
+				request, path, line,
+				"'%s' is GPU %u alone, as in rocprof; list several with commas",
+				*word, gpu);
 		g_array_append_val(request->gpus, gpu);
 	}
 	return true;
