@@ -7,7 +7,7 @@
 #include <import/dump.h>
 #include <import/request.h>
 #include <math.h>
-#include <report/report.h>
+#include <report/sheet.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,24 +28,26 @@ static inline const struct catalog *catalog_for(const struct run_gpu *gpu)
 }
 
 /* A cell is a number, a text or a reason, and what is printed is text. */
-static inline void check_cell(const struct report_cell *cell, __maybe_unused void *data)
+static inline void check_cell(__maybe_unused const struct sheet *sheet, const struct sheet_row *row,
+			      __maybe_unused const struct panel_column *column,
+			      const struct value *cell, __maybe_unused void *data)
 {
-	g_assert(cell->reason ? *cell->reason : cell->text || isfinite(cell->value));
+	g_assert(cell->reason || cell->text || isfinite(cell->number));
 	g_assert(cell->coverage >= 0 && cell->coverage <= 1);
-	g_assert(g_utf8_validate(cell->row, -1, NULL) && g_utf8_validate(cell->unit, -1, NULL));
+	g_assert(g_utf8_validate(row->label, -1, NULL) && g_utf8_validate(row->unit, -1, NULL));
 	g_assert(!cell->text || g_utf8_validate(cell->text, -1, NULL));
 }
 
 static inline void report_on(const struct request *request, const struct run *run)
 {
-	struct report *report = report_begin(run, REPORT_TIME_LINES);
+	struct report *report = report_new(run, PERIOD_WHOLE, REPORT_TIME_LINES);
 	FILE *out = fopen("/dev/null", "we");
 
 	for (unsigned int i = 0; i < MIN(run->gpus->len, 2); i++) {
-		struct report_request wanted = { .panels = request->panels,
-						 .catalog = catalog_for(run->gpus->pdata[i]) };
+		struct run_gpu *gpu = run->gpus->pdata[i];
 
-		report_add_gpu(report, &wanted, run->gpus->pdata[i]);
+		gpu->catalog = catalog_for(gpu);
+		report_add(report, gpu, request->panels, NORM_DEFAULT);
 	}
 	report_each_cell(report, check_cell, NULL);
 	report_print_text(report, out);

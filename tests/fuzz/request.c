@@ -7,17 +7,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_autofree char *text = text_decode("input", (const char *)data, size, NULL);
 	g_autoptr(GError) error = NULL;
 	struct request *request = request_new();
-	static struct run *dump;
 
-	dump = dump ?: run_read(FIXTURES "dump", NULL, NULL);
 	if (text && !request_parse(request, "input", text, &error)) {
 		g_assert(g_str_has_prefix(error->message, "input:"));
 	} else if (request->panels->len) {
-		struct report_request wanted = { .panels = request->panels,
-						 .catalog = catalog_for(dump->gpus->pdata[0]) };
+		struct run *dump = run_read(FIXTURES "dump", NULL, NULL);
+		struct run_gpu *gpu = dump->gpus->pdata[0];
 
-		g_ptr_array_unref(report_needs(&wanted, dump->gpus->pdata[0], request->notes));
+		gpu->catalog = catalog_for(gpu);
+		g_ptr_array_unref(eval_needs(request->panels, NORM_DEFAULT, gpu));
 		report_on(request, dump);
+		run_free(dump);
 	}
 	request_free(request);
 	return 0;

@@ -21,7 +21,7 @@ static char *random_text(GRand *rand)
 	return g_string_free(text, false);
 }
 
-static char *print(void (*printer)(const struct field *fields, FILE *out), const char *text)
+static char *print(enum format format, const char *text)
 {
 	const struct field fields[] = {
 		{ "text", text, 0 },
@@ -34,14 +34,14 @@ static char *print(void (*printer)(const struct field *fields, FILE *out), const
 	size_t size;
 	FILE *out = open_memstream(&line, &size);
 
-	printer(fields, out);
+	fields_print(fields, &(struct output){ .file = out, .format = format, .begun = true });
 	fclose(out);
 	return line;
 }
 
 static void check_json(const char *text)
 {
-	g_autofree char *line = print(record_print_json, text);
+	g_autofree char *line = print(FORMAT_JSON, text);
 	json_t *object = json_loads(line, 0, NULL);
 
 	g_assert_cmpstr(strchr(line, '\n'), ==, "\n");
@@ -60,7 +60,7 @@ static void collect(void *text, size_t size, void *cells)
 static void check_csv(const char *text)
 {
 	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *line = print(record_print_csv, text);
+	g_autofree char *line = print(FORMAT_CSV, text);
 	struct csv_parser parser;
 	const char *cell;
 
@@ -122,7 +122,7 @@ static void test_numbers(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/record/text", test_text);
-	g_test_add_func("/record/numbers", test_numbers);
+	g_test_add_func("/fields/text", test_text);
+	g_test_add_func("/fields/numbers", test_numbers);
 	return g_test_run();
 }

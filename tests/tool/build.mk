@@ -4,7 +4,8 @@ $(call objects,tests/tool/fake-perf.c): PART_CFLAGS += -fPIC
 $(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-shared))
 
 $(call objects,tests/host/planner.c tests/host/fields.c): PART_CFLAGS += $(GLIB_CFLAGS)
-$(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES), \
+$(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES) \
+	$(STATUS_SOURCES), \
 	$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/fields,tests/host/fields.c,$(RESULTS_LIBS)))
 

@@ -3,15 +3,15 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "builtin.h"
-#include "export-formats.h"
+#include "options.h"
 #include "workload.h"
 
 #define DEFAULT_INTERVAL_MS 1000
+#define KEPT_NOTES	    1024
 #define RESCAN_NS	    (5 * NSEC_PER_SEC)
 
 struct export_options {
-	struct measure_options measure;
+	struct count_options names;
 	char *prometheus;
 	gboolean influx;
 	int interval_ms;
@@ -25,7 +25,7 @@ static void parse(int argc, char **argv, struct export_options *to)
 		  "Keep replacing this file, for node_exporter", "FILE" },
 		{ "influx", 0, 0, G_OPTION_ARG_NONE, &to->influx, "Print InfluxDB line protocol",
 		  NULL },
-		MEASURE_OPTIONS(to->measure),
+		COUNT_OPTIONS(to->names),
 		INTERVAL_OPTION(to->interval_ms, "The time between samples; by default 1000"),
 		{ "count", 0, 0, G_OPTION_ARG_INT, &to->count, "End after this many intervals",
 		  "N" },
@@ -46,29 +46,40 @@ static void parse(int argc, char **argv, struct export_options *to)
 		usage_error("%s would be replaced, so it must be a regular file", to->prometheus);
 }
 
-static bool publish(const struct export_options *options, const struct measure *measure,
+static bool publish(const struct export_options *options, struct measure *measure,
 		    bool interval_ended, GError **error)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
+	update_run(measure, PERIOD_WHOLE);
+	update_run(measure, PERIOD_RECENT);
 	if (options->influx) {
-		format_influx(measure, interval_ended, text);
+		format_influx(measure->run, interval_ended, text);
 		fputs(text->str, stdout);
 		fflush(stdout);
 	}
 	if (!options->prometheus)
 		return true;
-	format_prometheus(measure, interval_ended, g_string_truncate(text, 0));
+	format_prometheus(measure->run, interval_ended, g_string_truncate(text, 0));
 	return g_file_set_contents(options->prometheus, text->str, text->len, error);
 }
 
 /* A GPU that is away may come back, but nobody will grant us more rights. */
 static bool may_open_later(const struct measure *measure)
 {
-	for (unsigned int i = 0; i < measure->devices->len; i++)
-		if (!((struct device *)measure->devices->pdata[i])->open_is_hopeless)
+	for_each_item(const struct device, device, measure->devices)
+		if (!device->open_is_hopeless)
 			return true;
 	return false;
+}
+
+/* The latest notes are kept so that none is repeated, but they must not fill the memory. */
+static void forget_old_notes(struct measure *measure)
+{
+	if (measure->nr_told > KEPT_NOTES) {
+		g_ptr_array_remove_range(measure->run->notes, 0, measure->nr_told - KEPT_NOTES);
+		measure->nr_told = KEPT_NOTES;
+	}
 }
 
 /* Returns whether the last sample was written. */
@@ -94,13 +105,13 @@ static bool keep_exporting(const struct export_options *options, struct measure 
 		ending |= ferror(stdout);
 
 		if (!ending && monotonic_ns() - scanned > RESCAN_NS) {
-			measure_find_new_gpus(measure);
+			measure_add_gpus(measure, NULL);
 			scanned = monotonic_ns();
 		}
 		if (!ending)
 			measure_open(measure, 0);
-		measure_tell(measure);
-		measure_forget_old_notes(measure);
+		show_new_notes(measure);
+		forget_old_notes(measure);
 	}
 	return !failing;
 }
@@ -115,14 +126,12 @@ int cmd_export(int argc, char **argv)
 	bool going;
 
 	parse(argc, argv, &options);
-	measure = measure_new(&options.measure, &error);
-	if (!measure)
-		return fail(error);
+	measure = measure_from(&options.names);
 	if (!measure->asks->len)
-		measure_ask_overview(measure);
+		ask_overview(measure);
 	going = measure_plan(measure, &error) &&
 		(measure_open(measure, 0) || may_open_later(measure));
-	measure_tell(measure);
+	show_new_notes(measure);
 	if (!going)
 		return error ? fail(error) : EXIT_FAILURE;
 

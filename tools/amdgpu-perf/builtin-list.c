@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf list: the events and metrics of the GPUs present, or of any chip. */
 #include <fnmatch.h>
-#include <report/fields.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin.h"
-#include "measure.h"
+#include "options.h"
 
 #define TEXT_WIDTH 80
 #define INDENT	   "        "
@@ -98,7 +96,6 @@ static void print_json(const struct listing *listing, const struct catalog_entry
 	g_autofree char *groups = g_strjoinv(",", (char **)entry->groups);
 	g_autofree char *perf = perf_spelling(listing, entry);
 	const unsigned int extra = FIELD_BARE | FIELD_OPTIONAL;
-	char text[2][NUMBER_SIZE];
 	const struct field fields[] = {
 		{ "name", entry->name, 0 },
 		{ "kind", kind_of(entry), 0 },
@@ -106,8 +103,8 @@ static void print_json(const struct listing *listing, const struct catalog_entry
 		{ "unit", entry->unit, 0 },
 		{ "description", entry->description, 0 },
 		{ "block", pmu ? entry->block->name : NULL, FIELD_OPTIONAL },
-		{ "id", pmu ? format_exact(entry->id, text[0]) : NULL, extra },
-		{ "instances", pmu ? format_exact(pmu->nr_live, text[1]) : NULL, extra },
+		{ "id", pmu ? count_text(entry->id) : NULL, extra },
+		{ "instances", pmu ? count_text(pmu->nr_live) : NULL, extra },
 		{ "gated",
 		  !pmu	       ? NULL :
 		  entry->gated ? "true" :
@@ -119,7 +116,7 @@ static void print_json(const struct listing *listing, const struct catalog_entry
 		{},
 	};
 
-	record_print_json(fields, stdout);
+	fields_print_json(fields, stdout);
 }
 
 static void print_paragraph(const char *text)
@@ -145,7 +142,6 @@ static void print_text(const struct listing *listing, const struct catalog_entry
 {
 	g_autofree char *perf = perf_spelling(listing, entry);
 	g_autoptr(GString) line = g_string_new(NULL);
-	g_autofree char *head = NULL;
 
 	g_string_printf(line, "  %-36s [%s", entry->name, kind_of(entry));
 	if (entry->kind == CATALOG_METRIC) {
@@ -161,8 +157,7 @@ static void print_text(const struct listing *listing, const struct catalog_entry
 				       entry->id, live, live == 1 ? "" : "s",
 				       entry->gated ? ", gated" : "");
 	}
-	head = printable(line->str);
-	printf("%s]\n", head);
+	print_line(stdout, "%s]", line->str);
 	print_paragraph(entry->description);
 	if (entry->kind == CATALOG_METRIC) {
 		g_string_printf(line, "= %s", entry->formula);
@@ -182,22 +177,18 @@ static void print_groups(const struct listing *listing, const GPtrArray *entries
 {
 	g_autoptr(GPtrArray) groups = g_ptr_array_new();
 
-	for (unsigned int i = 0; i < entries->len; i++) {
-		const struct catalog_entry *entry = entries->pdata[i];
-
+	for_each_item(const struct catalog_entry, entry, entries)
 		for (const char *const *group = entry->groups; *group; group++)
 			if (!g_ptr_array_find_with_equal_func(groups, *group, g_str_equal, NULL))
 				g_ptr_array_add(groups, (char *)*group);
-	}
 	g_ptr_array_sort(groups, by_name);
 	for (unsigned int i = 0; i < groups->len; i++) {
 		g_autoptr(GPtrArray) members = catalog_group(listing->catalog, groups->pdata[i]);
 		g_autofree char *name = printable(groups->pdata[i]);
 		g_autoptr(GString) names = g_string_new(NULL);
 
-		for (unsigned int j = 0; j < members->len; j++)
-			g_string_append_printf(names, "%s%s", j ? " " : "",
-					       ((struct catalog_entry *)members->pdata[j])->name);
+		for_each_item(const struct catalog_entry, member, members)
+			g_string_append_printf(names, "%s%s", names->len ? " " : "", member->name);
 		if (listing->options->json) {
 			const struct field fields[] = {
 				{ "name", name, 0 },
@@ -207,7 +198,7 @@ static void print_groups(const struct listing *listing, const GPtrArray *entries
 				{},
 			};
 
-			record_print_json(fields, stdout);
+			fields_print_json(fields, stdout);
 		} else if (listing->options->names) {
 			puts(name);
 		} else {
@@ -247,12 +238,9 @@ static bool list_gpu(const struct listing *listing, const GPtrArray *gpus)
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
 
 	for (int metrics = 0; metrics <= 1; metrics++) {
-		for (unsigned int i = 0; i < all->len; i++) {
-			struct catalog_entry *entry = all->pdata[i];
-
+		for_each_item(struct catalog_entry, entry, all)
 			if ((entry->kind == CATALOG_METRIC) == metrics && matches(listing, entry))
 				g_ptr_array_add(entries, entry);
-		}
 	}
 	if (entries->len && !options->json && !options->names)
 		print_title(listing->gpu, gpus);
@@ -280,7 +268,7 @@ static void list_chips(const struct list_options *options)
 		};
 
 		if (options->json)
-			record_print_json(fields, stdout);
+			fields_print_json(fields, stdout);
 		else if (options->names)
 			puts(chip->name);
 		else
@@ -295,6 +283,7 @@ static int list_gpus(const struct list_options *options, const GPtrArray *gpus)
 
 	for (unsigned int i = 0; i < gpus->len; i++) {
 		struct listing listing = { .options = options, .gpu = gpus->pdata[i] };
+		g_autoptr(GPtrArray) notes = string_list_new();
 		g_autoptr(Catalog) catalog = NULL;
 		struct catalog_match match;
 		unsigned int first = 0;
@@ -304,11 +293,10 @@ static int list_gpus(const struct list_options *options, const GPtrArray *gpus)
 		if (first < i && !options->gpus)
 			continue;
 		g_clear_error(&error);
-		catalog = catalog_with(listing.gpu->chip, options->definitions, &error);
+		catalog = catalog_load(listing.gpu->chip, options->definitions, notes, &error);
 		if (!catalog)
 			return fail(error);
-		for (unsigned int j = 0; j < catalog_notes(catalog)->len; j++)
-			complain("%s", (char *)catalog_notes(catalog)->pdata[j]);
+		show_notes(notes);
 		listing.catalog = catalog;
 		found |= list_gpu(&listing, gpus);
 		/* Its error has the nearest names, and the chips that have this one. */
@@ -344,6 +332,6 @@ int cmd_list(int argc, char **argv)
 		list_chips(&to);
 		return EXIT_SUCCESS;
 	}
-	gpus = select_gpus(to.gpus, to.chip, &error);
+	gpus = gpus_select(to.gpus, to.chip, &error);
 	return gpus ? list_gpus(&to, gpus) : fail(error);
 }

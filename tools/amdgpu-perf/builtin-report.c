@@ -1,15 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf report: evaluates panels and metrics on a saved run or a dump. */
-#include <catalog/formula.h>
 #include <errno.h>
 #include <import/dump.h>
 #include <import/readers.h>
-#include <panel/panel.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "builtin.h"
-#include "measure.h"
+#include "options.h"
 
 #define NAMES_TABLE 10
 
@@ -35,14 +32,12 @@ struct options {
  * @request: the input files
  * @run: the counts
  * @norm: of --norm
- * @catalogs: the struct catalog of each chip met so far
  */
 struct job {
 	struct options options;
 	struct request *request;
 	struct run *run;
 	enum norm norm;
-	GHashTable *catalogs;
 };
 
 static uint64_t parse_number(const char *option, const char *text)
@@ -67,12 +62,6 @@ static struct run_filter parse_filter(const struct options *options)
 	if (filter.end <= filter.first)
 		usage_error("--dispatch %s is empty: the end is left out", options->dispatches);
 	return filter;
-}
-
-static void show_notes(const GPtrArray *notes)
-{
-	for (unsigned int i = 0; i < notes->len; i++)
-		complain("%s", (char *)notes->pdata[i]);
 }
 
 static bool pick_gpus(struct job *job, GError **error)
@@ -126,24 +115,6 @@ static bool set_properties(const struct job *job, struct run_gpu *gpu, GError **
 	return true;
 }
 
-/* Gives NULL for a chip that is not known. */
-static bool find_catalog(struct job *job, const struct run_gpu *gpu, struct catalog **catalog,
-			 GError **error)
-{
-	const struct amdgpu_perf_chip *chip = run_chip(gpu);
-
-	*catalog = chip ? g_hash_table_lookup(job->catalogs, chip) : NULL;
-	if (*catalog || !chip)
-		return true;
-	*catalog = catalog_new(chip);
-	g_hash_table_insert(job->catalogs, (void *)chip, *catalog);
-	for (char **path = job->options.definitions; path && *path; path++)
-		if (!catalog_add_file(*catalog, *path, error))
-			return false;
-	show_notes(catalog_notes(*catalog));
-	return true;
-}
-
 static void add_once(struct panel_table *table, GHashTable *seen, const char *name)
 {
 	if (g_hash_table_add(seen, g_strdup(name)))
@@ -167,15 +138,11 @@ static bool add_formula(struct panel_table *table, GHashTable *taken, const stru
 	return name;
 }
 
-static bool is_perf_spelling(const char *name)
-{
-	return !g_ascii_strncasecmp(name, "amdgpu_", strlen("amdgpu_"));
-}
-
 /* A name of the command line is a column, or else must be the catalog's. */
 static bool add_typed(struct panel_table *table, GHashTable *seen, const struct run_gpu *gpu,
-		      const struct catalog *catalog, const char *name, GError **error)
+		      const char *name, GError **error)
 {
+	const struct catalog *catalog = gpu->catalog;
 	g_autoptr(GPtrArray) group = NULL;
 	g_autoptr(Formula) formula = NULL;
 
@@ -192,11 +159,9 @@ static bool add_typed(struct panel_table *table, GHashTable *seen, const struct 
 	return true;
 }
 
-static void add_counted(struct panel_table *table, GHashTable *seen, const struct run *run,
-			const struct run_gpu *gpu, const struct catalog *catalog)
+static void add_counted(struct panel_table *table, GHashTable *seen, const struct run_gpu *gpu)
 {
-	for (unsigned int i = 0; i < gpu->counts->columns->len; i++) {
-		const struct column *column = gpu->counts->columns->pdata[i];
+	for_each_item(const struct column, column, gpu->counts->columns) {
 		g_autofree char *stem = g_strndup(column->name, strcspn(column->name, "["));
 		struct catalog_match match;
 
@@ -205,8 +170,8 @@ static void add_counted(struct panel_table *table, GHashTable *seen, const struc
 		/* Instances are listed where nothing else stands for them. */
 		if (column->name[strlen(stem)] && frame_find(gpu->counts, stem, NULL, NULL))
 			continue;
-		if (!run->imported || dump_is_counter(column->name) ||
-		    (catalog && catalog_lookup(catalog, column->name, &match, NULL)))
+		if (!gpu->run->imported || dump_is_counter(column->name) ||
+		    (gpu->catalog && catalog_lookup(gpu->catalog, column->name, &match, NULL)))
 			add_once(table, seen, column->name);
 	}
 }
@@ -216,49 +181,32 @@ static bool has_selection(const struct options *options)
 	return options->inputs || options->events || options->metrics;
 }
 
-static char **typed_names(const struct options *options)
+/* The table of the names in -e, -M and the input files; with none, of all that was counted. */
+static bool add_names(const struct job *job, const struct run_gpu *gpu, GPtrArray *panels,
+		      GError **error)
 {
+	const struct options *options = &job->options;
 	g_autofree char *events = options->events ? g_strjoinv(",", options->events) : NULL;
 	g_autofree char *metrics = options->metrics ? g_strjoinv(",", options->metrics) : NULL;
 	g_autofree char *both = g_strconcat(events ?: "", ",", metrics, NULL);
-	g_autofree char *valid = g_utf8_make_valid(both, -1);
-	g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-
-	for (const char *rest = valid; *rest;) {
-		g_autofree char *name = g_strndup(rest, name_length(rest));
-
-		rest += strlen(name) ?: 1;
-		if (*name)
-			g_strv_builder_add(names, g_strstrip(name));
-	}
-	return g_strv_builder_end(names);
-}
-
-/* The table of the names in -e, -M and the input files; with none, of all that was counted. */
-static bool add_names(const struct job *job, const struct run_gpu *gpu,
-		      const struct catalog *catalog, GPtrArray *panels, GError **error)
-{
-	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_auto(GStrv) typed = split_names(frame_string(gpu->counts, both));
 	struct panel_table *table = panel_add_name_table(panels, NAMES_TABLE, "Events and metrics");
-	g_autoptr(GHashTable) formulas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-							       g_free);
-	g_auto(GStrv) typed = typed_names(&job->options);
+	g_autoptr(GHashTable) formulas = string_map_new();
+	g_autoptr(GHashTable) seen = string_set_new();
 
-	if (!has_selection(&job->options))
-		add_counted(table, seen, job->run, gpu, catalog);
+	if (!has_selection(options))
+		add_counted(table, seen, gpu);
 	for (char **name = typed; *name; name++) {
-		bool is_formula = strchr(*name, '=') && !is_perf_spelling(*name);
-
-		if (is_formula ? !add_formula(table, formulas, catalog, *name, error) :
-				 !add_typed(table, seen, gpu, catalog, *name, error))
+		if (!*g_strstrip(*name))
+			continue;
+		if (strchr(*name, '=') && !is_perf_spelling(*name) ?
+			    !add_formula(table, formulas, gpu->catalog, *name, error) :
+			    !add_typed(table, seen, gpu, *name, error))
 			return false;
 	}
-	for (unsigned int i = 0; i < job->request->names->len; i++) {
-		const struct request_name *name = job->request->names->pdata[i];
-
+	for_each_item(const struct request_name, name, job->request->names)
 		if (name->gpu == REQUEST_ANY_GPU || name->gpu == (int)gpu->number)
 			add_once(table, seen, name->name);
-	}
 	if (!table->rows->len)
 		g_ptr_array_set_size(panels, 0);
 	return true;
@@ -266,19 +214,19 @@ static bool add_names(const struct job *job, const struct run_gpu *gpu,
 
 static bool add_gpu(struct job *job, struct report *report, struct run_gpu *gpu, GError **error)
 {
-	struct report_request request = { .panels = job->request->panels, .norm = job->norm };
+	g_autoptr(GPtrArray) notes = string_list_new();
 	g_autoptr(GPtrArray) names = panel_new_list();
-	struct catalog *catalog;
 
-	if (!set_properties(job, gpu, error) || !find_catalog(job, gpu, &catalog, error) ||
-	    !add_names(job, gpu, catalog, names, error))
+	if (!set_properties(job, gpu, error) ||
+	    !run_load_catalog(gpu, job->options.definitions, notes, error))
 		return false;
-	if (!catalog && !has_selection(&job->options))
+	show_notes(notes);
+	if (!add_names(job, gpu, names, error))
+		return false;
+	if (!gpu->catalog && !has_selection(&job->options))
 		complain("GPU %u: to see metrics too, name its chip with --chip", gpu->number);
-	request.catalog = catalog;
-	report_add_gpu(report, &request, gpu);
-	request.panels = names;
-	report_add_gpu(report, &request, gpu);
+	report_add(report, gpu, job->request->panels, job->norm);
+	report_add(report, gpu, names, job->norm);
 	return true;
 }
 
@@ -300,13 +248,14 @@ static bool print(struct job *job, GError **error)
 {
 	const struct options *options = &job->options;
 	struct report *report =
-		report_begin(job->run, (options->html ? REPORT_TIME_LINES : 0) |
-					       (has_selection(options) ? 0 : REPORT_ONLY_MEASURED));
+		report_new(job->run, PERIOD_WHOLE,
+			   (options->html ? REPORT_TIME_LINES : 0) |
+				   (has_selection(options) ? 0 : REPORT_ONLY_MEASURED));
 	bool ok = true;
 
 	for (unsigned int i = 0; ok && i < job->run->gpus->len; i++)
 		ok = add_gpu(job, report, job->run->gpus->pdata[i], error);
-	if (ok && !has_selection(options) && report_is_empty(report))
+	if (ok && !has_selection(options) && !report->sheets->len)
 		ok = text_error(error, options->from, 0,
 				"no counter in it has a value; name one with -e to see why");
 	if (ok && options->json)
@@ -324,7 +273,7 @@ static bool run_job(struct job *job, GError **error)
 	const struct options *options = &job->options;
 	struct run_filter filter = parse_filter(options);
 
-	if (options->norm && !report_parse_norm(options->norm, &job->norm, error))
+	if (options->norm && !norm_parse(options->norm, &job->norm, error))
 		usage_error("--norm: %s", (*error)->message);
 	for (char **path = options->inputs; path && *path; path++)
 		if (!request_read(job->request, *path, error))
@@ -386,10 +335,8 @@ int cmd_report(int argc, char **argv)
 		usage_error("--json and --html - both write to standard output");
 
 	job.request = request_new();
-	job.catalogs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)catalog_free);
 	ok = run_job(&job, &error);
 	g_clear_pointer(&job.run, run_free);
-	g_hash_table_unref(job.catalogs);
 	request_free(job.request);
 	return ok ? EXIT_SUCCESS : fail(error);
 }

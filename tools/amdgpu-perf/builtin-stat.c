@@ -1,23 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf stat: counts events, metrics and panels around a command. */
 #include <errno.h>
-#include <report/fields.h>
+#include <import/request.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
-#include "builtin.h"
-#include "stat-output.h"
+#include "options.h"
 #include "workload.h"
 
+#define NO_INTERVAL G_MININT
+
 struct stat_options {
-	struct measure_options measure;
+	struct count_options count;
+	char **inputs;
 	int interval_ms;
 	gboolean summary;
 	gboolean per_gpu;
 	gboolean sum;
 	gboolean json;
 	gboolean csv;
-	gboolean replay;
 	gboolean dry_run;
 	char *output;
 	char *save;
@@ -25,26 +26,26 @@ struct stat_options {
 };
 
 struct stat_run {
-	const struct stat_options *options;
+	struct stat_options *options;
+	struct request *request;
+	enum norm norm;
 	struct measure *measure;
 	struct output output;
 	struct workload workload;
-	/* With --save; its GPUs are in the order of the devices. */
-	struct run *saved;
 };
 
 static char **parse(int argc, char **argv, struct stat_options *to)
 {
 	const GOptionEntry entries[] = {
-		MEASURE_OPTIONS(to->measure),
-		{ "input", 'i', 0, G_OPTION_ARG_FILENAME_ARRAY, &to->measure.inputs,
+		COUNT_OPTIONS(to->count),
+		{ "input", 'i', 0, G_OPTION_ARG_FILENAME_ARRAY, &to->inputs,
 		  "Read a rocprof input, an Omniperf panel or a LIKWID group", "FILE" },
 		{ "norm", 0, 0, G_OPTION_ARG_FILENAME, &to->norm,
 		  "Give panels' counts per_wave, per_cycle, per_second or per_kernel", "UNIT" },
 		INTERVAL_OPTION(to->interval_ms, "Print values for every interval of this length"),
 		{ "summary", 0, 0, G_OPTION_ARG_NONE, &to->summary,
 		  "With -I, end with the values of the whole run", NULL },
-		{ "replay", 0, 0, G_OPTION_ARG_NONE, &to->replay,
+		{ "replay", 0, 0, G_OPTION_ARG_NONE, &to->count.measure.replay,
 		  "Run the command once a pass, so that no count is scaled", NULL },
 		{ "per-gpu", 0, 0, G_OPTION_ARG_NONE, &to->per_gpu,
 		  "Give each GPU's values, as JSON and CSV do", NULL },
@@ -58,7 +59,7 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		  "Save the run for amdgpu-perf report", "FILE" },
 		{ "dry-run", 'n', 0, G_OPTION_ARG_NONE, &to->dry_run,
 		  "Print the plan and the same as a perf command; run nothing", NULL },
-		{ "chip", 0, 0, G_OPTION_ARG_FILENAME, &to->measure.chip,
+		{ "chip", 0, 0, G_OPTION_ARG_FILENAME, &to->count.measure.chip,
 		  "With --dry-run, plan for this chip and need no GPU", "CHIP" },
 		G_OPTION_ENTRY_NULL,
 	};
@@ -72,30 +73,33 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		usage_error("--json and --csv exclude each other");
 	if (to->per_gpu && to->sum)
 		usage_error("--per-gpu and --sum exclude each other");
-	if (to->replay && to->interval_ms)
+	if (to->count.measure.replay && to->interval_ms)
 		usage_error("--replay and -I exclude each other: the runs have no common time");
-	if (to->replay && !command[0] && !to->dry_run)
+	if (to->count.measure.replay && !command[0] && !to->dry_run)
 		usage_error("--replay needs a command to run");
-	if (to->measure.chip && !to->dry_run)
+	if (to->count.measure.chip && !to->dry_run)
 		usage_error("--chip goes with --dry-run");
 	return command;
 }
 
-static void save_period(struct stat_run *stat, enum period period)
+static void show_period(struct stat_run *stat, enum period period)
 {
-	for (unsigned int i = 0; stat->saved && i < stat->saved->gpus->len; i++) {
-		const struct run_gpu *gpu = stat->saved->gpus->pdata[i];
-
-		device_record(stat->measure->devices->pdata[i], period,
-			      period == PERIOD_WHOLE ? gpu->counts : gpu->intervals);
-	}
+	/* A panel may ask for the current clocks. */
+	for_each_item(const struct device, device, stat->measure->devices)
+		if (stat->request->panels->len)
+			gpu_read_clocks(device->gpu, device->results);
+	print_period(&stat->output, stat->measure->run, period, stat->request->panels, stat->norm);
+	fflush(stat->output.file);
 }
 
 static void end_interval(struct stat_run *stat)
 {
-	print_results(&stat->output, stat->measure, PERIOD_RECENT);
-	save_period(stat, PERIOD_RECENT);
-	measure_tell(stat->measure);
+	update_run(stat->measure, PERIOD_RECENT);
+	show_period(stat, PERIOD_RECENT);
+	for_each_item(const struct run_gpu, gpu, stat->measure->run->gpus)
+		if (stat->options->save)
+			frame_append(gpu->intervals, gpu->recent);
+	show_new_notes(stat->measure);
 }
 
 static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
@@ -109,7 +113,7 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 		workload_cancel(&stat->workload);
 		return false;
 	}
-	measure_tell(measure);
+	show_new_notes(measure);
 	measure_start(measure);
 	if (!workload_start(&stat->workload, error))
 		return false;
@@ -143,11 +147,11 @@ static bool run_passes(struct stat_run *stat, GError **error)
 		interrupted = workload->signal || WIFSIGNALED(workload->status);
 		if (measure->nr_passes == 1 || (!interrupted && workload->status == first_status))
 			continue;
-		measure_note(measure, "run %u of %u %s, so its counts %s", pass + 1,
-			     measure->nr_passes,
-			     interrupted ? "was interrupted" :
-					   "ended with another status than the first",
-			     pass ? "are left out" : "may be short");
+		add_note(measure->run->notes, "run %u of %u %s, so its counts %s", pass + 1,
+			 measure->nr_passes,
+			 interrupted ? "was interrupted" :
+				       "ended with another status than the first",
+			 pass ? "are left out" : "may be short");
 		if (pass)
 			measure_discard_pass(
 				measure,
@@ -158,70 +162,101 @@ static bool run_passes(struct stat_run *stat, GError **error)
 	return true;
 }
 
-static bool save(struct stat_run *stat, GError **error)
+/* The end of a table: how long it took, and what its marks mean. */
+static void print_footer(const struct output *output, const struct measure *measure)
 {
-	const GPtrArray *notes = stat->measure->notes;
-
-	save_period(stat, PERIOD_WHOLE);
-	for (unsigned int i = 0; i < notes->len; i++)
-		g_ptr_array_add(stat->saved->notes, g_strdup(notes->pdata[i]));
-	return run_save(stat->saved, stat->options->save, error);
+	fprintf(output->file, "\n%.6f seconds",
+		(double)measure_duration_ns(measure) / NSEC_PER_SEC);
+	if (measure->pass_ns->len > 1)
+		fprintf(output->file, ", the mean of %u runs", measure->pass_ns->len);
+	fputs(output->scaled ? ". A scaled value is an estimate from the time that was counted.\n" :
+			       "\n",
+	      output->file);
+	fflush(output->file);
 }
 
 static bool count(struct stat_run *stat, char **command, GError **error)
 {
 	const struct stat_options *options = stat->options;
+	g_autofree char *words = shell_words(command);
 	struct measure *measure = stat->measure;
 
-	if (options->save) {
-		g_autofree char *words = shell_words(command);
-		g_autofree char *line = printable(words);
-
-		stat->saved = run_new(command[0] ? line : NULL);
-		for (unsigned int i = 0; i < measure->devices->len; i++)
-			run_add_gpu(stat->saved,
-				    ((struct device *)measure->devices->pdata[i])->gpu);
-		/* Better to find now than after the run that the file cannot be written. */
-		if (!run_save(stat->saved, options->save, error))
-			return false;
-	}
+	measure->run->command = command[0] ? printable(words) : NULL;
+	/* Better to find now than after the run that the file cannot be written. */
+	if (options->save && !run_save(measure->run, options->save, error))
+		return false;
 	workload_init(&stat->workload, command);
 	if (!command[0])
 		complain("counting until interrupted");
 	if (!run_passes(stat, error))
 		return false;
 
+	update_run(measure, PERIOD_WHOLE);
 	if (!options->interval_ms || options->summary) {
-		print_results(&stat->output, measure, PERIOD_WHOLE);
-		print_footer(&stat->output, measure);
-		fflush(stat->output.file);
+		show_period(stat, PERIOD_WHOLE);
+		if (stat->output.format == FORMAT_TABLE)
+			print_footer(&stat->output, measure);
 	}
 	measure_judge_scaling(measure);
-	return !options->save || save(stat, error);
+	return !options->save || run_save(measure->run, options->save, error);
 }
 
 static bool cannot_write(const char *path, GError **error)
 {
-	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(errno), "cannot write %s: %s",
-		    path, g_strerror(errno));
-	return false;
+	return set_error(error, "cannot write %s: %s", path, g_strerror(errno));
+}
+
+static GPtrArray *panel_needs(const struct run_gpu *gpu, void *data)
+{
+	const struct stat_run *stat = data;
+
+	return eval_needs(stat->request->panels, stat->norm, gpu);
+}
+
+/* Asks for what the input files name. With no name at all, the built-in panels are counted. */
+static bool read_inputs(struct stat_run *stat, GError **error)
+{
+	const struct request_name *previous = NULL;
+	struct request *request = stat->request;
+	struct measure *measure = stat->measure;
+
+	for (char **path = stat->options->inputs; path && *path; path++)
+		if (!request_read(request, *path, error))
+			return false;
+	for_each_item(const char, note, request->notes)
+		add_note(measure->run->notes, "%s", note);
+	for_each_item(const struct request_name, name, request->names) {
+		struct ask *ask = measure_ask(measure, name->name);
+
+		ask->after = g_strdup(name->after);
+		ask->where = g_strdup(name->where);
+		ask->gpu = name->gpu == REQUEST_ANY_GPU ? ANY_GPU : name->gpu;
+		ask->joins = previous && previous->pass == name->pass;
+		ask->optional = true;
+		previous = name;
+	}
+	if (!measure->asks->len && !stat->options->inputs)
+		request_add_builtin_panels(request);
+	return true;
 }
 
 static bool plan_and_count(struct stat_run *stat, char **command, GError **error)
 {
+	struct measure_options *how = &stat->options->count.measure;
 	const struct stat_options *options = stat->options;
 	struct measure *measure = stat->measure;
 	struct output *output = &stat->output;
 
-	if (!measure->asks->len && !options->measure.inputs)
-		request_add_builtin_panels(measure->request);
-	measure->replay = options->replay;
-	measure->both_periods = options->interval_ms && (options->summary || options->save);
-	if (options->norm && !report_parse_norm(options->norm, &measure->norm, error))
+	if (!read_inputs(stat, error) ||
+	    (options->norm && !norm_parse(options->norm, &stat->norm, error)))
 		return false;
+	how->input_gpus = stat->request->gpus->len ? stat->request->gpus : NULL;
+	how->both_periods = options->interval_ms && (options->summary || options->save);
+	how->needs = panel_needs;
+	how->data = stat;
 	if (!measure_plan(measure, error))
 		return false;
-	measure_tell(measure);
+	show_new_notes(measure);
 
 	output->format = options->json ? FORMAT_JSON : options->csv ? FORMAT_CSV : FORMAT_TABLE;
 	output->sum = options->sum || (output->format == FORMAT_TABLE && !options->per_gpu);
@@ -242,16 +277,13 @@ int cmd_stat(int argc, char **argv)
 	struct stat_options options = { .interval_ms = NO_INTERVAL };
 	char **command = parse(argc, argv, &options);
 	g_autoptr(GError) error = NULL;
-	g_autoptr(Measure) measure = measure_new(&options.measure, &error);
-	struct stat_run stat = { .options = &options, .measure = measure };
-	bool done;
+	g_autoptr(Measure) measure = measure_from(&options.count);
+	struct stat_run stat = { &options, request_new(), .measure = measure };
+	bool done = plan_and_count(&stat, command, &error);
 
-	if (!measure)
-		return fail(error);
-	done = plan_and_count(&stat, command, &error);
-	measure_tell(measure);
+	show_new_notes(measure);
 	if (error)
 		fail(error);
-	g_clear_pointer(&stat.saved, run_free);
+	request_free(stat.request);
 	return workload_exit(&stat.workload) ?: done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

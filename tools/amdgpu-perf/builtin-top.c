@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "builtin.h"
 #include "top.h"
 
 #define DEFAULT_INTERVAL_MS 1000
@@ -23,27 +22,20 @@ const struct pmu *top_l2(const struct gpu *gpu)
 	return pmu;
 }
 
-bool top_shows(const struct top *top, const struct item *item)
-{
-	unsigned int index;
-
-	return g_ptr_array_find(top->measure->asks, item->ask, &index) && index < top->nr_shown;
-}
-
 struct value top_value(const struct top *top, const struct item *item)
 {
-	struct value value = item_value(item, PERIOD_RECENT);
+	struct value value = item->values[PERIOD_RECENT];
 
 	if (!top->sampled || value.reason)
-		value.real = NAN;
+		value.number = NAN;
 	else if (!item->formula)
-		value.real *= (double)NSEC_PER_SEC / value.reading.enabled;
+		value.number *= (double)NSEC_PER_SEC / value.reading.enabled;
 	return value;
 }
 
 GArray *top_history(const struct top *top, const struct item *item)
 {
-	g_autofree char *key = g_strdup_printf("%u %s %s", item->device->gpu->number, item->name,
+	g_autofree char *key = g_strdup_printf("%u %s %s", item->gpu->number, item->name,
 					       item->of ?: "");
 	GArray *history = g_hash_table_lookup(top->history, key);
 
@@ -57,14 +49,13 @@ GArray *top_history(const struct top *top, const struct item *item)
 static void ask_channels(struct measure *measure, const struct gpu *gpu)
 {
 	static const char *const outcomes[] = { "_HIT", "_MISS" };
-	unsigned int list = measure->asks->len;
 
 	for (size_t i = 0; i < ARRAY_SIZE(outcomes); i++) {
 		g_autofree char *name = g_strconcat(top_l2(gpu)->block->name, outcomes[i], NULL);
 		struct ask *ask = measure_ask(measure, name);
 
 		ask->gpu = gpu->number;
-		ask->list = list;
+		ask->joins = i;
 		ask->per_instance = true;
 		ask->optional = true;
 	}
@@ -73,26 +64,28 @@ static void ask_channels(struct measure *measure, const struct gpu *gpu)
 /* Counts what is wanted now. If that makes no sense, the old measurement goes on. */
 static bool restart(struct top *top, GError **error)
 {
-	g_autoptr(Measure) measure = measure_new(&top->options, error);
-	g_autoptr(GPtrArray) gpus = measure ? select_gpus(top->options.gpus, NULL, error) : NULL;
-	unsigned int nr_shown;
+	g_autoptr(Measure) measure = measure_from(&top->options);
+	g_autoptr(GPtrArray) gpus = gpus_select(top->options.measure.gpus, NULL, error);
+	unsigned int nr_picked, nr_shown;
 
 	if (!gpus)
 		return false;
-	for (unsigned int i = 0; i < top->picks->len; i++)
-		measure_ask_list(measure, top->picks->pdata[i]);
-	measure_ask_overview(measure);
+	for_each_item(const char, names, top->picks)
+		measure_ask_list(measure, names);
+	nr_picked = measure->asks->len;
+	ask_overview(measure);
 	nr_shown = measure->asks->len;
-	for (unsigned int i = 0; i < gpus->len; i++)
-		ask_channels(measure, gpus->pdata[i]);
+	for_each_item(const struct gpu, gpu, gpus)
+		ask_channels(measure, gpu);
 	if (!measure_plan(measure, error))
 		return false;
 
 	g_clear_pointer(&top->measure, measure_free);
 	top->measure = g_steal_pointer(&measure);
+	top->nr_picked = nr_picked;
 	top->nr_shown = nr_shown;
 	top->sampled = false;
-	measure_open(top->measure, 0);
+	top->is_open = measure_open(top->measure, 0);
 	measure_start(top->measure);
 	/* The first interval starts from a sample, as the later ones do. */
 	measure_sample(top->measure);
@@ -110,23 +103,23 @@ static void sample(struct top *top)
 	struct measure *measure = top->measure;
 
 	measure_sample(measure);
+	update_run(measure, PERIOD_RECENT);
 	top->sampled = true;
-	for (unsigned int i = 0; i < measure->items->len; i++) {
-		const struct item *item = measure->items->pdata[i];
+	for_each_item(const struct item, item, measure->run->items) {
 		struct value value;
 		GArray *history;
 
-		if (!top_shows(top, item))
+		if (item->origin >= top->nr_shown)
 			continue;
 		value = top_value(top, item);
 		history = top_history(top, item);
 		if (history->len == MAX_HISTORY)
 			g_array_remove_index(history, 0);
-		g_array_append_val(history, value.real);
+		g_array_append_val(history, value.number);
 	}
 	measure_open(measure, 0);
 	/* The screen shows what the notes would say: reasons, and missed processes. */
-	g_ptr_array_set_size(measure->notes, 0);
+	g_ptr_array_set_size(measure->run->notes, 0);
 }
 
 static void pick(struct top *top, const char *names)
@@ -231,14 +224,6 @@ static void show(struct top *top)
 	endwin();
 }
 
-static bool is_any_open(const struct measure *measure)
-{
-	for (unsigned int i = 0; i < measure->devices->len; i++)
-		if (!((struct device *)measure->devices->pdata[i])->open_error)
-			return true;
-	return false;
-}
-
 int cmd_top(int argc, char **argv)
 {
 	g_autoptr(GPtrArray) picks = g_ptr_array_new_with_free_func(g_free);
@@ -246,7 +231,7 @@ int cmd_top(int argc, char **argv)
 							      (GDestroyNotify)g_array_unref);
 	struct top top = { .interval_ms = DEFAULT_INTERVAL_MS, .picks = picks, .history = history };
 	const GOptionEntry entries[] = {
-		MEASURE_OPTIONS(top.options),
+		COUNT_OPTIONS(top.options),
 		INTERVAL_OPTION(top.interval_ms, "The time between samples; by default 1000"),
 		G_OPTION_ENTRY_NULL,
 	};
@@ -264,8 +249,8 @@ int cmd_top(int argc, char **argv)
 	}
 	if (!restart(&top, &error))
 		return fail(error);
-	measure_tell(top.measure);
-	open = is_any_open(top.measure);
+	show_new_notes(top.measure);
+	open = top.is_open;
 	if (open)
 		show(&top);
 	measure_free(top.measure);

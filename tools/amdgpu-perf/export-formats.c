@@ -5,50 +5,70 @@
  * gauge of the latest interval, and is left out when it has no value.
  */
 #include <inttypes.h>
-#include <report/fields.h>
 #include <string.h>
 
-#include "export-formats.h"
+#include <report/report.h>
 
-/**
- * struct point - an item's figures as text; one that it lacks is empty
- * @total: an event's count since the start
- * @total_coverage: the share of that time that was counted
- * @recent_coverage: the share of the latest interval that an event was counted
- * @gauge: a metric's value
- * @gauge_coverage: its coverage
- */
-struct point {
-	char total[NUMBER_SIZE];
-	char total_coverage[NUMBER_SIZE];
-	char recent_coverage[NUMBER_SIZE];
-	char gauge[NUMBER_SIZE];
-	char gauge_coverage[NUMBER_SIZE];
+/* What is given of each item, and then of each GPU. */
+enum figure {
+	TOTAL,
+	TOTAL_COVERAGE,
+	RECENT_COVERAGE,
+	GAUGE,
+	GAUGE_COVERAGE,
+	IS_UP,
+	MISSES_PROCESSES,
+	NR_FIGURES,
 };
 
-static struct point point_of(const struct item *item, bool interval_ended)
-{
-	struct value recent = item_value(item, PERIOD_RECENT);
-	struct point point = {};
-	struct reading reading;
+/* In the line protocol, an item's measurement is its name and @suffix. */
+static const struct family {
+	const char *name;
+	const char *suffix;
+	const char *help;
+} families[NR_FIGURES] = {
+	[TOTAL] = { "amdgpu_perf_events_total", "",
+		    "Hardware events counted since the exporter started, never scaled." },
+	[TOTAL_COVERAGE] = { "amdgpu_perf_event_coverage_ratio", "_coverage",
+			     "Share of the time since the exporter started that the event was counted." },
+	[RECENT_COVERAGE] = { "amdgpu_perf_event_recent_coverage_ratio", "_recent_coverage",
+			      "Share of the latest interval that the event was counted." },
+	[GAUGE] = { "amdgpu_perf_metric", "", "A derived metric over the latest interval." },
+	[GAUGE_COVERAGE] = { "amdgpu_perf_metric_coverage_ratio", "_coverage",
+			     "Share of the latest interval that the metric's events were counted." },
+	[IS_UP] = { "amdgpu_perf_up", NULL, "Whether the GPU gave the latest sample." },
+	[MISSES_PROCESSES] = { "amdgpu_perf_missing_processes", NULL,
+			       "Whether gated events missed a process in the latest interval." },
+};
 
-	if (item->reason)
-		return point;
-	if (item->formula || recent.is_extreme) {
-		if (interval_ended)
-			format_exact(recent.coverage, point.gauge_coverage);
-		if (interval_ended && !recent.reason)
-			format_exact(recent.real, point.gauge);
-		return point;
+/* NULL if the item has no such figure. */
+static const char *item_figure(const struct item *item, enum figure figure, bool interval_ended,
+			       char text[NUMBER_SIZE])
+{
+	const struct reading *total = &item->values[PERIOD_WHOLE].reading;
+	const struct value *recent = &item->values[PERIOD_RECENT];
+	bool is_gauge = item->formula || item->is_extreme;
+
+	if (item->reason || is_gauge != (figure >= GAUGE) || (is_gauge && !interval_ended))
+		return NULL;
+	switch (figure) {
+	case TOTAL:
+		return total->running ? format_count(total->count, text) : NULL;
+	case TOTAL_COVERAGE:
+		return format_exact(total->enabled ?
+					    MIN((double)total->running / total->enabled, 1) :
+					    0,
+				    text);
+	case GAUGE:
+		return recent->reason ? NULL : format_exact(recent->number, text);
+	default:
+		return format_exact(recent->coverage, text);
 	}
-	reading = item_value(item, PERIOD_WHOLE).reading;
-	reading.enabled += item->device->late_ns;
-	if (reading.running)
-		g_snprintf(point.total, NUMBER_SIZE, "%" PRIu64, reading.count);
-	format_exact(reading.enabled ? MIN((double)reading.running / reading.enabled, 1) : 0,
-		     point.total_coverage);
-	format_exact(recent.coverage, point.recent_coverage);
-	return point;
+}
+
+static const char *gpu_figure(const struct run_gpu *gpu, enum figure figure)
+{
+	return (figure == IS_UP ? gpu->is_up : !!gpu->missed[PERIOD_RECENT]) ? "1" : "0";
 }
 
 static void append_escaped(GString *out, const char *text, const char *special)
@@ -71,103 +91,50 @@ static void append_label(GString *out, const char *key, const char *text)
 	g_string_append(out, "\",");
 }
 
-static void append_gpu_labels(GString *out, const struct gpu *gpu, const char *value)
+static void append_gpu_labels(GString *out, const struct run_gpu *gpu, const char *value)
 {
 	g_string_append_printf(out, "gpu=\"%u\",pci_address=\"%s\",chip=\"%s\"} %s\n", gpu->number,
-			       gpu->pci_address, gpu->chip->name, value);
+			       run_property(gpu, "pci_address"), run_property(gpu, "gpu_arch"),
+			       value);
 }
 
-static void append_family(GString *out, const char *name, const char *help)
+static void append_family(GString *out, enum figure figure)
 {
-	g_string_append_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, help, name,
-			       g_str_has_suffix(name, "_total") ? "counter" : "gauge");
+	const char *name = families[figure].name;
+
+	g_string_append_printf(out, "# HELP %s %s\n# TYPE %s %s\n", name, families[figure].help,
+			       name, figure == TOTAL ? "counter" : "gauge");
 }
 
-static bool is_up(const struct device *device)
+void format_prometheus(const struct run *run, bool interval_ended, GString *out)
 {
-	return !device->open_error && !device->plan->sync_error;
-}
+	char text[NUMBER_SIZE];
 
-static bool misses_a_process(const struct device *device)
-{
-	return device->missed[PERIOD_RECENT];
-}
-
-static const struct gpu_flag {
-	const char *name;
-	bool (*holds)(const struct device *device);
-	const char *help;
-} gpu_flags[] = {
-	{ "amdgpu_perf_up", is_up, "Whether the GPU gave the latest sample." },
-	{ "amdgpu_perf_missing_processes", misses_a_process,
-	  "Whether gated events missed a process in the latest interval." },
-};
-
-static void append_gpu_flag(GString *out, const struct measure *measure,
-			    const struct gpu_flag *flag)
-{
-	append_family(out, flag->name, flag->help);
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		const struct device *device = measure->devices->pdata[i];
-
-		g_string_append_printf(out, "%s{", flag->name);
-		append_gpu_labels(out, device->gpu, flag->holds(device) ? "1" : "0");
-	}
-}
-
-/* A figure of struct point. In the line protocol its measurement is the item's name and @suffix. */
-static const struct family {
-	const char *name;
-	const char *label;
-	const char *suffix;
-	size_t offset;
-	const char *help;
-} families[] = {
-	{ "amdgpu_perf_events_total", "event", "", offsetof(struct point, total),
-	  "Hardware events counted since the exporter started, never scaled." },
-	{ "amdgpu_perf_event_coverage_ratio", "event", "_coverage",
-	  offsetof(struct point, total_coverage),
-	  "Share of the time since the exporter started that the event was counted." },
-	{ "amdgpu_perf_event_recent_coverage_ratio", "event", "_recent_coverage",
-	  offsetof(struct point, recent_coverage),
-	  "Share of the latest interval that the event was counted." },
-	{ "amdgpu_perf_metric", "metric", "", offsetof(struct point, gauge),
-	  "A derived metric over the latest interval." },
-	{ "amdgpu_perf_metric_coverage_ratio", "metric", "_coverage",
-	  offsetof(struct point, gauge_coverage),
-	  "Share of the latest interval that the metric's events were counted." },
-};
-
-void format_prometheus(const struct measure *measure, bool interval_ended, GString *out)
-{
-	const GPtrArray *items = measure->items;
-	g_autofree struct point *points = g_new(struct point, items->len);
-
-	for (unsigned int i = 0; i < items->len; i++)
-		points[i] = point_of(items->pdata[i], interval_ended);
-	for (const struct family *f = families; f < families + ARRAY_SIZE(families); f++) {
+	for (enum figure figure = 0; figure < IS_UP; figure++) {
 		size_t start = out->len;
 
-		for (unsigned int i = 0; i < items->len; i++) {
-			const char *value = (const char *)&points[i] + f->offset;
-			const struct item *item = items->pdata[i];
-
-			if (!*value)
+		for_each_item(const struct item, item, run->items) {
+			if (!item_figure(item, figure, interval_ended, text))
 				continue;
 			if (out->len == start)
-				append_family(out, f->name, f->help);
-			g_string_append_printf(out, "%s{", f->name);
-			append_label(out, f->label, item->stem);
+				append_family(out, figure);
+			g_string_append_printf(out, "%s{", families[figure].name);
+			append_label(out, figure >= GAUGE ? "metric" : "event", item->stem);
 			append_label(out, "unit", item->unit);
 			append_label(out, "of", item->of);
 			/* Prometheus keeps the label "instance" for the host. */
 			if (item->instance >= 0)
 				g_string_append_printf(out, "index=\"%d\",", item->instance);
-			append_gpu_labels(out, item->device->gpu, value);
+			append_gpu_labels(out, item->gpu, text);
 		}
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(gpu_flags); i++)
-		append_gpu_flag(out, measure, &gpu_flags[i]);
+	for (enum figure figure = IS_UP; figure < NR_FIGURES; figure++) {
+		append_family(out, figure);
+		for_each_item(const struct run_gpu, gpu, run->gpus) {
+			g_string_append_printf(out, "%s{", families[figure].name);
+			append_gpu_labels(out, gpu, gpu_figure(gpu, figure));
+		}
+	}
 }
 
 /* The line protocol has no sure way to write a backslash. */
@@ -187,48 +154,45 @@ static void append_tag(GString *out, const char *key, const char *text)
 }
 
 /* Sorted, as InfluxDB likes. ClusterCockpit reads hostname, type* and stype*. */
-static void append_tags(GString *out, const struct gpu *gpu, const char *of, int instance,
+static void append_tags(GString *out, const struct run_gpu *gpu, const char *of, int instance,
 			const char *unit)
 {
-	g_string_append_printf(out, ",chip=%s,gpu=%u", gpu->chip->name, gpu->number);
+	g_string_append_printf(out, ",chip=%s,gpu=%u", run_property(gpu, "gpu_arch"), gpu->number);
 	append_tag(out, "hostname", g_get_host_name());
 	append_tag(out, "of", of);
 	if (instance >= 0)
 		g_string_append_printf(out, ",stype=instance,stype-id=%d", instance);
-	g_string_append_printf(out, ",type=accelerator,type-id=%s", gpu->pci_address);
+	g_string_append_printf(out, ",type=accelerator,type-id=%s",
+			       run_property(gpu, "pci_address"));
 	append_tag(out, "unit", unit);
 }
 
 /* ClusterCockpit refuses a line with any field but "value", so each figure has its own. */
-void format_influx(const struct measure *measure, bool interval_ended, GString *out)
+void format_influx(const struct run *run, bool interval_ended, GString *out)
 {
 	int64_t now_ns = g_get_real_time() * NSEC_PER_USEC;
+	char text[NUMBER_SIZE];
 
-	for (unsigned int i = 0; i < measure->items->len; i++) {
-		const struct item *item = measure->items->pdata[i];
-		struct point point = point_of(item, interval_ended);
+	for_each_item(const struct item, item, run->items) {
+		for (enum figure figure = 0; figure < IS_UP; figure++) {
+			const char *suffix = families[figure].suffix;
 
-		for (const struct family *f = families; f < families + ARRAY_SIZE(families); f++) {
-			const char *value = (const char *)&point + f->offset;
-
-			if (!*value)
+			if (!item_figure(item, figure, interval_ended, text))
 				continue;
 			append_influx_text(out, item->stem, ", ");
-			g_string_append(out, f->suffix);
-			append_tags(out, item->device->gpu, item->of, item->instance,
-				    *f->suffix ? NULL : item->unit);
-			g_string_append_printf(out, " value=%s%s %" PRId64 "\n", value,
-					       value == point.total ? "i" : "", now_ns);
+			g_string_append(out, suffix);
+			append_tags(out, item->gpu, item->of, item->instance,
+				    *suffix ? NULL : item->unit);
+			g_string_append_printf(out, " value=%s%s %" PRId64 "\n", text,
+					       figure == TOTAL ? "i" : "", now_ns);
 		}
 	}
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		const struct device *device = measure->devices->pdata[i];
-
-		for (size_t j = 0; j < ARRAY_SIZE(gpu_flags); j++) {
-			g_string_append(out, gpu_flags[j].name);
-			append_tags(out, device->gpu, NULL, -1, NULL);
-			g_string_append_printf(out, " value=%di %" PRId64 "\n",
-					       gpu_flags[j].holds(device), now_ns);
+	for_each_item(const struct run_gpu, gpu, run->gpus) {
+		for (enum figure figure = IS_UP; figure < NR_FIGURES; figure++) {
+			g_string_append(out, families[figure].name);
+			append_tags(out, gpu, NULL, -1, NULL);
+			g_string_append_printf(out, " value=%si %" PRId64 "\n",
+					       gpu_figure(gpu, figure), now_ns);
 		}
 	}
 }

@@ -4,17 +4,7 @@
 #include <status/status.h>
 #include <string.h>
 
-#include "advice.h"
-#include "builtin.h"
 #include "measure.h"
-
-static bool is_open(const struct device *device)
-{
-	for (unsigned int i = 0; i < device->plan->groups->len; i++)
-		if (((struct group *)device->plan->groups->pdata[i])->evlist)
-			return true;
-	return false;
-}
 
 static void open_device(struct device *device, unsigned int pass)
 {
@@ -22,68 +12,59 @@ static void open_device(struct device *device, unsigned int pass)
 	g_autoptr(GError) error = NULL;
 	g_autofree char *advice = NULL;
 
-	if (plan_open(device->plan, measure->replay ? (int)pass : ALL_PASSES, &error)) {
-		if (!measure->replay)
+	if (plan_open(device->plan, measure->options->replay ? (int)pass : ALL_PASSES, &error)) {
+		if (!measure->options->replay)
 			g_clear_pointer(&device->open_error, g_free);
 		return;
 	}
-	if (error->domain == COUNTING_ERROR)
-		advice = open_advice(error->code, device->gpu->number);
+	if (error->domain == COUNTING_ERROR && measure->options->advise)
+		advice = measure->options->advise(error->code, device->gpu->number);
 	device->open_is_hopeless = error->code != ENODEV && error->code != ETIMEDOUT &&
 				   error->code != EBUSY;
 	g_free(device->open_error);
 	device->open_error = g_strdup(error->message);
-	measure_note(measure, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
+	add_note(measure->run->notes, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
 }
 
 static void for_plans(struct measure *measure, void (*act)(struct plan *plan))
 {
-	for (unsigned int i = 0; i < measure->devices->len; i++)
-		act(((struct device *)measure->devices->pdata[i])->plan);
+	for_each_item(struct device, device, measure->devices)
+		act(device->plan);
 }
 
 bool measure_open(struct measure *measure, unsigned int pass)
 {
 	bool any = false;
 
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		struct device *device = measure->devices->pdata[i];
-
-		if (!is_open(device)) {
+	for_each_item(struct device, device, measure->devices) {
+		if (!plan_is_open(device->plan)) {
 			open_device(device, pass);
 			/* A GPU that comes late joins in at once. */
-			if (measure->started_ns && !measure->replay) {
+			if (measure->started_ns && !measure->options->replay) {
 				plan_enable(device->plan);
 				device->late_ns = monotonic_ns() - measure->started_ns;
 			}
 		}
-		any |= is_open(device);
+		any |= plan_is_open(device->plan);
 	}
 	return any;
-}
-
-/* A failure is kept in the plan, and comes out as the reason for a missing value. */
-static void sync_plan(struct plan *plan)
-{
-	plan_sync(plan);
 }
 
 void measure_start(struct measure *measure)
 {
 	for_plans(measure, plan_enable);
-	for_plans(measure, sync_plan);
+	/* A failure is kept in the plan, and comes out as the reason for a missing value. */
+	for_each_item(struct device, device, measure->devices)
+		plan_sync(device->plan);
 	g_array_set_size(measure->pass_ns, measure->pass_ns->len + 1);
 	measure->started_ns = monotonic_ns();
 }
 
 static bool counts_gated_event(const struct device *device)
 {
-	for (unsigned int i = 0; i < device->plan->groups->len; i++) {
-		const struct group *group = device->plan->groups->pdata[i];
-
+	for_each_item(const struct group, group, device->plan->groups)
 		if (group->evlist && group->gated)
 			return true;
-	}
 	return false;
 }
 
@@ -100,9 +81,10 @@ static void add_missed(char **list, const struct missed_process *process)
 
 static void find_missed(struct device *device, uint64_t since_ns)
 {
+	char **missed = device->results->missed;
 	struct gpu_status status;
 
-	g_clear_pointer(&device->missed[PERIOD_RECENT], g_free);
+	g_clear_pointer(&missed[PERIOD_RECENT], g_free);
 	if (!counts_gated_event(device) ||
 	    gpu_status_read(GPU_STATUS_DIR, device->gpu->pci_address, &status))
 		return;
@@ -112,11 +94,11 @@ static void find_missed(struct device *device, uint64_t since_ns)
 
 		if (process->until_ns < since_ns)
 			continue;
-		add_missed(&device->missed[PERIOD_RECENT], process);
-		if (measure_note(device->measure, "GPU %u: %s", device->gpu->number,
-				 missed_message(process, text)) &&
-		    strlen(device->missed[PERIOD_WHOLE] ?: "") < MISSED_MESSAGE_SIZE)
-			add_missed(&device->missed[PERIOD_WHOLE], process);
+		add_missed(&missed[PERIOD_RECENT], process);
+		if (add_note(device->measure->run->notes, "GPU %u: %s", device->gpu->number,
+			     missed_message(process, text)) &&
+		    strlen(missed[PERIOD_WHOLE] ?: "") < MISSED_MESSAGE_SIZE)
+			add_missed(&missed[PERIOD_WHOLE], process);
 	}
 }
 
@@ -126,9 +108,7 @@ static void read_until(struct measure *measure, uint64_t now)
 
 	measure->recent_ns = now - measure->started_ns - *elapsed;
 	*elapsed += measure->recent_ns;
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		struct device *device = measure->devices->pdata[i];
-
+	for_each_item(struct device, device, measure->devices) {
 		plan_sync(device->plan);
 		plan_read(device->plan);
 		find_missed(device, now - measure->recent_ns);

@@ -17,7 +17,7 @@ static bool took_turns(const struct device *device, const struct group *group)
 	const struct counter *leader = group->counters->pdata[0];
 
 	return group->turns > 1 && leader->total.enabled && !leader->sync_error &&
-	       !(group->gated && device->missed[PERIOD_WHOLE]);
+	       !(group->gated && device->results->missed[PERIOD_WHOLE]);
 }
 
 static bool note_few_turns(const struct device *device)
@@ -25,16 +25,13 @@ static bool note_few_turns(const struct device *device)
 	const GPtrArray *groups = device->plan->groups;
 	uint64_t least = TRUSTED_NS;
 
-	for (unsigned int i = 0; i < groups->len; i++) {
-		const struct group *group = groups->pdata[i];
-
+	for_each_item(const struct group, group, groups)
 		if (took_turns(device, group))
 			least = MIN(least,
 				    ((struct counter *)group->counters->pdata[0])->total.running);
-	}
 	if (least < TRUSTED_NS)
-		measure_note(
-			device->measure,
+		add_note(
+			device->measure->run->notes,
 			"events took turns on the counters, some for only %.2f s in all, which is too little to trust." TRY_REPLAY,
 			(double)least / NSEC_PER_SEC);
 	return least < TRUSTED_NS;
@@ -49,8 +46,8 @@ static bool note_if_apart(const struct device *device, const struct counter *fir
 
 	if (a.reason || b.reason || high < RARE_COUNT || high - low <= high * TRUSTED_SPREAD)
 		return false;
-	measure_note(
-		device->measure,
+	add_note(
+		device->measure->run->notes,
 		"the load was too uneven to trust scaled values: on GPU %u, %s came out as %" PRIu64
 		" and as %" PRIu64 " in different turns." TRY_REPLAY,
 		device->gpu->number, first->spec.alias ?: "one event", low, high);
@@ -63,9 +60,7 @@ static bool note_uneven_load(const struct device *device)
 	g_autoptr(GHashTable) firsts = g_hash_table_new(spec_hash, spec_equal);
 	const GPtrArray *groups = device->plan->groups;
 
-	for (unsigned int i = 0; i < groups->len; i++) {
-		const struct group *group = groups->pdata[i];
-
+	for_each_item(const struct group, group, groups) {
 		for (unsigned int j = 0; took_turns(device, group) && j < group->counters->len;
 		     j++) {
 			struct counter *counter = group->counters->pdata[j];
@@ -82,8 +77,7 @@ static bool note_uneven_load(const struct device *device)
 
 void measure_judge_scaling(struct measure *measure)
 {
-	for (unsigned int i = 0; !measure->replay && i < measure->devices->len; i++)
-		if (note_few_turns(measure->devices->pdata[i]) ||
-		    note_uneven_load(measure->devices->pdata[i]))
+	for_each_item(const struct device, device, measure->devices)
+		if (measure->options->replay || note_few_turns(device) || note_uneven_load(device))
 			return;
 }

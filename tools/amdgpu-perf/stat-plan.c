@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* stat --dry-run: the groups that would be opened, and the same as a perf command. */
-#include <report/fields.h>
 #include <string.h>
 
-#include "stat-output.h"
+#include "options.h"
 
 /* A chip with no number stands for all the GPUs of a machine, as a PMU's stem does. */
 static bool is_numbered(const struct measure *measure)
@@ -36,7 +35,7 @@ static char *spell_group(const struct measure *measure, const struct group *grou
 
 static unsigned int pass_of(const struct measure *measure, const struct group *group)
 {
-	return measure->replay ? group->pass : 0;
+	return measure->options->replay ? group->pass : 0;
 }
 
 static char *perf_command(const struct measure *measure, unsigned int pass, char **command,
@@ -69,39 +68,24 @@ static char *perf_command(const struct measure *measure, unsigned int pass, char
 	return shell_words(words);
 }
 
-static void print_record(const struct output *output, const struct field *fields, bool first)
-{
-	if (output->format == FORMAT_JSON) {
-		record_print_json(fields, output->file);
-		return;
-	}
-	if (first)
-		record_print_csv_header(fields, output->file);
-	record_print_csv(fields, output->file);
-}
-
-static void print_group_records(const struct output *output, const struct measure *measure,
+static void print_group_records(struct output *output, const struct measure *measure,
 				const struct group *group, unsigned int number)
 {
-	char text[4][NUMBER_SIZE];
-
-	for (unsigned int i = 0; i < group->counters->len; i++) {
-		const struct counter *counter = group->counters->pdata[i];
+	for_each_item(const struct counter, counter, group->counters) {
 		const struct spec *spec = &counter->spec;
 		g_autofree char *event = spell(measure, counter);
 		const struct field fields[] = {
 			{ "name", spec->alias ?: event, 0 },
 			{ "event", event, 0 },
 			{ "block", group->pmu->block->name, 0 },
-			{ "id", format_exact(spec->config & AMDGPU_PERF_CONFIG_EVENT, text[0]),
-			  FIELD_BARE },
-			{ "gpu", format_exact(group->pmu->gpu->number, text[1]), FIELD_BARE },
-			{ "group", format_exact(number, text[2]), FIELD_BARE },
-			{ "pass", format_exact(pass_of(measure, group) + 1, text[3]), FIELD_BARE },
+			{ "id", count_text(spec->config & AMDGPU_PERF_CONFIG_EVENT), FIELD_BARE },
+			{ "gpu", count_text(group->pmu->gpu->number), FIELD_BARE },
+			{ "group", count_text(number), FIELD_BARE },
+			{ "pass", count_text(pass_of(measure, group) + 1), FIELD_BARE },
 			{},
 		};
 
-		print_record(output, fields, number == 1 && !i);
+		fields_print(fields, output);
 	}
 }
 
@@ -110,7 +94,7 @@ static void print_group_line(FILE *out, const struct measure *measure, const str
 {
 	fprintf(out, "  %-5s %u of %u counters, ", group->pmu->block->name, group->slots,
 		group->pmu->block->nr_slots);
-	if (measure->replay)
+	if (measure->options->replay)
 		fprintf(out, "in run %2u:", group->pass + 1);
 	else
 		fprintf(out, "%3u%% of the time:", 100 / group->turns);
@@ -139,28 +123,24 @@ static void print_group_line(FILE *out, const struct measure *measure, const str
 	fputc('\n', out);
 }
 
-static void print_formulas(FILE *out, const struct device *device)
+static void print_formulas(FILE *out, const struct run_gpu *gpu)
 {
-	for (unsigned int i = 0; i < device->items->len; i++) {
-		const struct item *item = device->items->pdata[i];
-		g_autofree char *text = NULL;
+	for_each_item(const struct item, item, gpu->items) {
+		g_autofree char *text = item->formula ? formula_print(item->formula) : NULL;
 
-		if (!item->ask || !item->formula || item->instance > 0)
-			continue;
-		text = formula_print(item->formula);
-		fprintf(out, "  %s = %s\n", item->name, text);
+		if (text && item->instance <= 0)
+			fprintf(out, "  %s = %s\n", item->name, text);
 	}
 }
 
-void print_plan(const struct output *output, const struct measure *measure, char **command,
+void print_plan(struct output *output, const struct measure *measure, char **command,
 		int interval_ms)
 {
 	bool table = output->format == FORMAT_TABLE;
 	unsigned int number = 0;
 	FILE *out = output->file;
 
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		const struct device *device = measure->devices->pdata[i];
+	for_each_item(const struct device, device, measure->devices) {
 		const GPtrArray *groups = device->plan->groups;
 
 		if (table && is_numbered(measure))
@@ -175,23 +155,22 @@ void print_plan(const struct output *output, const struct measure *measure, char
 				print_group_records(output, measure, groups->pdata[j], ++number);
 		}
 		if (table) {
-			print_formulas(out, device);
+			print_formulas(out, device->results);
 			fputc('\n', out);
 		}
 	}
 	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
 		g_autofree char *line = perf_command(measure, pass, command, interval_ms);
-		char text[NUMBER_SIZE];
 		const struct field fields[] = {
 			{ "name", "perf stat", 0 },
 			{ "command", line, 0 },
-			{ "pass", format_exact(pass + 1, text), FIELD_BARE },
+			{ "pass", count_text(pass + 1), FIELD_BARE },
 			{},
 		};
 
 		if (table)
 			fprintf(out, "%s\n", line);
 		else if (output->format == FORMAT_JSON)
-			record_print_json(fields, out);
+			fields_print_json(fields, out);
 	}
 }

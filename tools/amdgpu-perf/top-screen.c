@@ -2,7 +2,6 @@
 /* Draws top: a title line, a body that scrolls, and a line of keys or messages. */
 #include <curses.h>
 #include <math.h>
-#include <report/fields.h>
 #include <string.h>
 
 #include "top.h"
@@ -153,9 +152,9 @@ static void draw_item(struct canvas *canvas, const struct item *item, int number
 	char text[NUMBER_SIZE], figure[NUMBER_SIZE + 1] = "-";
 	int first_line = canvas->line, end_line;
 
-	if (!isnan(value.real))
+	if (!isnan(value.number))
 		g_snprintf(figure, sizeof(figure), "%s%s", value.coverage < 1 ? "~" : "",
-			   format_short(value.real, VALUE_WIDTH - 1, text));
+			   format_short(value.number, VALUE_WIDTH - 1, text));
 	put(canvas, 1, A_NORMAL, "%.*s", canvas->name_width, item->name);
 	put(canvas, 2 + canvas->name_width, A_BOLD, "%*s", VALUE_WIDTH, figure);
 	put(canvas, 3 + canvas->name_width + VALUE_WIDTH, A_NORMAL, "%.*s", UNIT_WIDTH,
@@ -183,16 +182,15 @@ static struct channel *read_channels(const struct top *top, const struct device 
 	g_autofree char *hit = g_strconcat(l2->block->name, "_HIT", NULL);
 	g_autofree char *miss = g_strconcat(l2->block->name, "_MISS", NULL);
 
-	for (unsigned int i = 0; i < device->items->len; i++) {
-		const struct item *item = device->items->pdata[i];
+	for_each_item(const struct item, item, device->results->items) {
 		bool is_hit = !strcmp(item->stem, hit);
 		struct value value;
 
 		if (item->instance < 0 || (!is_hit && strcmp(item->stem, miss)))
 			continue;
 		value = top_value(top, item);
-		channels[item->instance].requests += value.real;
-		channels[item->instance].hits += is_hit ? value.real : 0;
+		channels[item->instance].requests += value.number;
+		channels[item->instance].hits += is_hit ? value.number : 0;
 		channels[item->instance].scaled |= value.coverage < 1;
 	}
 	return channels;
@@ -256,19 +254,17 @@ static void draw_device(struct canvas *canvas, const struct device *device)
 	put(canvas, 0, A_BOLD | COLOR_PAIR(PAIR_TITLE), "GPU %u  %s (%s)  %s", gpu->number,
 	    gpu->chip->name, gpu->chip->products, gpu->pci_address);
 	canvas->line++;
-	if (device->missed[PERIOD_RECENT]) {
+	if (device->results->missed[PERIOD_RECENT]) {
 		put(canvas, 1, COLOR_PAIR(PAIR_PROBLEM), "Closed to counting: %s",
-		    device->missed[PERIOD_RECENT]);
+		    device->results->missed[PERIOD_RECENT]);
 		canvas->line++;
 	}
 	/* The overview comes first, though it was asked for after the user's names. */
 	for (int picked = 0; picked <= 1 && !top->channel_view; picked++) {
-		for (unsigned int i = 0; i < device->items->len; i++) {
-			const struct item *item = device->items->pdata[i];
-
-			if (top_shows(top, item) && item->ask->optional != picked)
+		for_each_item(const struct item, item, device->results->items)
+			if (item->origin < top->nr_shown &&
+			    (item->origin < top->nr_picked) == picked)
 				draw_item(canvas, item, number++);
-		}
 	}
 	draw_channels(canvas, device, top->channel_view);
 }
@@ -316,10 +312,8 @@ void top_screen_draw(struct top *top)
 	g_autofree char *title = g_strdup_printf("amdgpu-perf top - %s, every %d ms%*s",
 						 g_get_host_name(), top->interval_ms, COLS, "");
 
-	for (unsigned int i = 0; i < top->measure->items->len; i++) {
-		const struct item *item = top->measure->items->pdata[i];
-
-		if (top_shows(top, item)) {
+	for_each_item(const struct item, item, top->measure->run->items) {
+		if (item->origin < top->nr_shown) {
 			canvas.name_width = MAX(canvas.name_width, (int)strlen(item->name));
 			nr_graphs++;
 		}

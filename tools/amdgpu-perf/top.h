@@ -3,7 +3,7 @@
 #ifndef AMDGPU_PERF_TOP_H
 #define AMDGPU_PERF_TOP_H
 
-#include "measure.h"
+#include "options.h"
 
 /**
  * struct top - the live view
@@ -11,7 +11,9 @@
  * @interval_ms: between samples
  * @picks: the lists of names that were typed since, as strings
  * @measure: what is counted now
- * @nr_shown: its asks before this one are shown; the others feed the L2 channels
+ * @nr_picked: its asks before this one are the user's
+ * @nr_shown: those before this one are shown; the others feed the L2 channels
+ * @is_open: it could open a GPU at its start
  * @sampled: it has had a whole interval
  * @history: for "GPU NAME", its values as doubles, oldest first, with NAN for none
  * @channel_view: show each L2 channel's figures rather than the graphs
@@ -20,11 +22,13 @@
  * @message: for the last line, or NULL
  */
 struct top {
-	struct measure_options options;
+	struct count_options options;
 	int interval_ms;
 	GPtrArray *picks;
 	struct measure *measure;
+	unsigned int nr_picked;
 	unsigned int nr_shown;
+	bool is_open;
 	bool sampled;
 	GHashTable *history;
 	bool channel_view;
@@ -35,8 +39,7 @@ struct top {
 
 /* The block whose instances are the L2 channels. */
 const struct pmu *top_l2(const struct gpu *gpu);
-bool top_shows(const struct top *top, const struct item *item);
-/* Over the latest interval, in @real: an event's rate, a metric's value, or NAN. */
+/* Over the latest interval, in @number: an event's rate, a metric's value, or NAN. */
 struct value top_value(const struct top *top, const struct item *item);
 GArray *top_history(const struct top *top, const struct item *item);
 

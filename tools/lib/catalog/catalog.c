@@ -144,13 +144,10 @@ GPtrArray *catalog_group(const struct catalog *catalog, const char *group)
 {
 	GPtrArray *members = g_ptr_array_new();
 
-	for (unsigned int i = 0; i < catalog->sorted->len; i++) {
-		struct catalog_entry *entry = catalog->sorted->pdata[i];
-
+	for_each_item(struct catalog_entry, entry, catalog->sorted)
 		for (const char *const *name = entry->groups; *name; name++)
 			if (!g_ascii_strcasecmp(*name, group))
 				g_ptr_array_add(members, entry);
-	}
 	return members;
 }
 
@@ -158,12 +155,9 @@ const struct catalog_entry *catalog_event_by_id(const struct catalog *catalog,
 						const struct amdgpu_perf_block *block,
 						unsigned int id)
 {
-	for (unsigned int i = 0; i < catalog->sorted->len; i++) {
-		const struct catalog_entry *entry = catalog->sorted->pdata[i];
-
+	for_each_item(const struct catalog_entry, entry, catalog->sorted)
 		if (entry->block == block && entry->id == id)
 			return entry;
-	}
 	return NULL;
 }
 
@@ -339,8 +333,7 @@ static void add_section(struct catalog *catalog, const GPtrArray *section, bool 
 /* ROCm's files have formulas that do not fit every chip; they must not displace one that does. */
 static void check_formulas(struct catalog *catalog, GHashTable *replaced)
 {
-	for (unsigned int i = 0; i < catalog->sorted->len; i++) {
-		const struct catalog_entry *entry = catalog->sorted->pdata[i];
+	for_each_item(const struct catalog_entry, entry, catalog->sorted) {
 		const struct catalog_entry *old = g_hash_table_lookup(replaced, entry->name);
 		bool explain = catalog->notes->len <= MAX_NOTES;
 		g_autoptr(Formula) formula = NULL;
@@ -390,4 +383,17 @@ bool catalog_add_file(struct catalog *catalog, const char *path, GError **error)
 	if (catalog->owned->len == before)
 		note(catalog, "%s: defines nothing for %s", path, catalog->chip->name);
 	return true;
+}
+
+struct catalog *catalog_load(const struct amdgpu_perf_chip *chip, char **files, GPtrArray *notes,
+			     GError **error)
+{
+	g_autoptr(Catalog) catalog = catalog_new(chip);
+
+	for (; files && *files; files++)
+		if (!catalog_add_file(catalog, *files, error))
+			return NULL;
+	for_each_item(const char, text, catalog->notes)
+		add_note(notes, "%s", text);
+	return g_steal_pointer(&catalog);
 }

@@ -70,6 +70,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Catalog, catalog_free)
  */
 bool catalog_add_file(struct catalog *catalog, const char *path, GError **error);
 const GPtrArray *catalog_notes(const struct catalog *catalog);
+/* catalog_new(), and catalog_add_file() for each of @files, which may be NULL. Adds to @notes. */
+struct catalog *catalog_load(const struct amdgpu_perf_chip *chip, char **files, GPtrArray *notes,
+			     GError **error);
 
 const struct amdgpu_perf_chip *catalog_chip(const struct catalog *catalog);
 /* Every struct catalog_entry, sorted by name. Entries live as long as the catalog. */

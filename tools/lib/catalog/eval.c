@@ -89,6 +89,12 @@ static struct range *instances(const struct evaluation *run, const struct formul
 	return NULL;
 }
 
+bool formula_same_counter(const struct formula_counter *a, const struct formula_counter *b)
+{
+	return a->event == b->event && a->accum == b->accum && a->instance == b->instance &&
+	       a->reduction == b->reduction;
+}
+
 static bool count(const struct evaluation *run, const struct formula_gpu *gpu,
 		  struct formula_counter counter, double *value)
 {
@@ -96,13 +102,9 @@ static bool count(const struct evaluation *run, const struct formula_gpu *gpu,
 		return gpu->count(gpu->data, &counter, value, run->error);
 
 	*value = 1;
-	for (unsigned int i = 0; i < run->wanted->len; i++) {
-		struct formula_counter *old = &g_array_index(run->wanted, typeof(*old), i);
-
-		if (old->event == counter.event && old->accum == counter.accum &&
-		    old->instance == counter.instance && old->reduction == counter.reduction)
+	for_each_element(const struct formula_counter, old, run->wanted)
+		if (formula_same_counter(old, &counter))
 			return true;
-	}
 	g_array_append_val(run->wanted, counter);
 	return true;
 }
@@ -164,7 +166,7 @@ static bool operate(const struct evaluation *run, const struct expr *expr, doubl
 	return run->wanted || isfinite(*value) || set_error(run->error, "the value is too large");
 }
 
-static double merge(enum formula_reduction reduction, double a, double b)
+double formula_merge(enum formula_reduction reduction, double a, double b)
 {
 	if (reduction == FORMULA_MAX)
 		return MAX(a, b);
@@ -194,7 +196,7 @@ static struct range *collapse(const struct range *from, const struct expr *expr)
 		j = j * shape.sas + place.sa % shape.sas;
 		j = j * shape.instances + place.instance % shape.instances;
 		if (merged[j]++)
-			value = merge(expr->reduction, to->at[j].value, value);
+			value = formula_merge(expr->reduction, to->at[j].value, value);
 		to->at[j] = (struct element){ true, value };
 	}
 	for (unsigned int j = 0; j < to->size; j++)
@@ -333,7 +335,7 @@ static bool across_gpus(const struct evaluation *run, const struct expr *expr,
 
 		if (!range)
 			return false;
-		*value = i ? merge(reduction, *value, range->at[0].value * weight) :
+		*value = i ? formula_merge(reduction, *value, range->at[0].value * weight) :
 			     range->at[0].value * weight;
 		weights += weight;
 	}

@@ -46,6 +46,10 @@ struct formula_counter {
 	enum formula_reduction reduction;
 };
 
+bool formula_same_counter(const struct formula_counter *a, const struct formula_counter *b);
+/* The larger, the smaller, or else the sum. */
+double formula_merge(enum formula_reduction reduction, double a, double b);
+
 #define FORMULA_MAX_INSTANCES                                               \
 	(AMDGPU_PERF_MAX_XCCS * AMDGPU_PERF_MAX_SES * AMDGPU_PERF_MAX_SAS * \
 	 AMDGPU_PERF_MAX_INSTANCES)

@@ -113,8 +113,7 @@ static void append_nearest(GString *message, const struct catalog *catalog, cons
 	g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
 	const GPtrArray *entries = catalog_entries(catalog);
 
-	for (unsigned int i = 0; i < entries->len; i++) {
-		const struct catalog_entry *entry = entries->pdata[i];
+	for_each_item(const struct catalog_entry, entry, entries) {
 		struct suggestion suggestion = { distance(name, entry->name), entry->name };
 
 		if (suggestion.distance <= 1 + strlen(name) / 3 || strcasestr(entry->name, name))

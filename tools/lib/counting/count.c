@@ -63,8 +63,7 @@ bool plan_open(struct plan *plan, int pass, GError **error)
 	if (!cpumask)
 		return false;
 	allow_many_files();
-	for (unsigned int i = 0; i < plan->groups->len; i++) {
-		struct group *group = plan->groups->pdata[i];
+	for_each_item(struct group, group, plan->groups) {
 		int code = pass == ALL_PASSES || pass == (int)group->pass ?
 				   open_group(group, cpumask) :
 				   0;
@@ -86,12 +85,9 @@ bool plan_open(struct plan *plan, int pass, GError **error)
 
 static void for_open_groups(struct plan *plan, void (*act)(struct group *group))
 {
-	for (unsigned int i = 0; i < plan->groups->len; i++) {
-		struct group *group = plan->groups->pdata[i];
-
+	for_each_item(struct group, group, plan->groups)
 		if (group->evlist)
 			act(group);
-	}
 }
 
 static void close_group(struct group *group)
@@ -126,15 +122,17 @@ void plan_disable(struct plan *plan)
 	for_open_groups(plan, disable_group);
 }
 
+bool plan_is_open(const struct plan *plan)
+{
+	for_each_item(const struct group, group, plan->groups)
+		if (group->evlist)
+			return true;
+	return false;
+}
+
 int plan_sync(struct plan *plan)
 {
-	plan->sync_error = 0;
-	for (unsigned int i = 0; i < plan->groups->len; i++) {
-		if (((struct group *)plan->groups->pdata[i])->evlist) {
-			plan->sync_error = gpu_sync(plan->gpu);
-			break;
-		}
-	}
+	plan->sync_error = plan_is_open(plan) ? gpu_sync(plan->gpu) : 0;
 	return plan->sync_error;
 }
 

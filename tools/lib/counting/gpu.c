@@ -63,12 +63,9 @@ static bool read_live(struct pmu *pmu, GError **error)
 
 		if (fields == 1)
 			last = first;
-		if (fields < 1 || last >= pmu->size) {
-			g_set_error(error, COUNTING_ERROR, EINVAL,
-				    "%s/caps/live: '%s' does not fit %u instances", pmu->name,
-				    *range, pmu->size);
-			return false;
-		}
+		if (fields < 1 || last >= pmu->size)
+			return set_error(error, "%s/caps/live: '%s' does not fit %u instances",
+					 pmu->name, *range, pmu->size);
 		for (; first <= last; first++, pmu->nr_live++)
 			pmu->live[first] = true;
 	}
@@ -141,12 +138,9 @@ static bool add_gpu(GPtrArray *gpus, const char *name, unsigned int number, GErr
 		return false;
 	while (chip->name && strcmp(chip->name, identifier))
 		chip++;
-	if (!chip->name) {
-		g_set_error(error, COUNTING_ERROR, EPROTO,
-			    "GPU %u is a %s, which only a newer amdgpu-perf knows", number,
-			    identifier);
-		return false;
-	}
+	if (!chip->name)
+		return set_error(error, "GPU %u is a %s, which only a newer amdgpu-perf knows",
+				 number, identifier);
 	gpu = gpu_new(chip, number);
 	g_ptr_array_add(gpus, gpu);
 	for (unsigned int i = 0; i < chip->nr_blocks; i++)

@@ -3,8 +3,9 @@
 #ifndef COUNTING_GPU_H
 #define COUNTING_GPU_H
 
-#include <amdgpu/chips.h>
-#include <glib.h>
+#include <run/run.h>
+
+#define MAX_GPU_NUMBER (RUN_MAX_GPUS - 1)
 
 /* The code of such an error is an errno. */
 #define COUNTING_ERROR g_quark_from_static_string("counting-error")
@@ -51,6 +52,14 @@ GPtrArray *gpus_find(GError **error);
 /* The largest part of @chip with nothing fused off, which can be planned for but not opened. */
 struct gpu *gpu_imagine(const struct amdgpu_perf_chip *chip, unsigned int number);
 void gpu_free(struct gpu *gpu);
+
+/* The GPUs that a --gpu list names, or all; of @chip_name, if given, they are imagined. */
+GPtrArray *gpus_select(char **lists, const char *chip_name, GError **error);
+
+/* Adds @gpu to a run, with its clocks and sizes as far as sysfs shows them. */
+struct run_gpu *run_add_gpu(struct run *run, const struct gpu *gpu);
+/* Reads the clocks again. */
+void gpu_read_clocks(const struct gpu *gpu, struct run_gpu *to);
 
 /* The PMU of a block, such as "TCC" in any case, or NULL. */
 const struct pmu *gpu_pmu(const struct gpu *gpu, const char *block);

@@ -210,12 +210,9 @@ static bool place(struct solver *solver, struct event_set *set, const struct nee
 		plan->nr_passes++;
 		g_ptr_array_add(solver->counters, g_hash_table_new(spec_hash, spec_equal));
 	}
-	for (unsigned int i = 0; i < set->wishes->len; i++) {
-		struct wish *wish = set->wishes->pdata[i];
-
+	for_each_item(struct wish, wish, set->wishes)
 		if (is_among(need_of(&wish->spec), needs, nr_needs))
 			wish->counter = counter_for(solver, &wish->spec, best);
-	}
 	return true;
 }
 
@@ -265,17 +262,14 @@ void plan_solve(struct plan *plan, bool replay)
 	for (unsigned int i = 0; i < nr_blocks; i++)
 		solver.grid[i] = g_ptr_array_new();
 
-	for (unsigned int i = 0; i < plan->sets->len; i++) {
-		struct event_set *set = plan->sets->pdata[i];
+	for_each_item(struct event_set, set, plan->sets) {
 		struct piece all = { set, (struct need *)set->needs->data, set->needs->len, 0 };
 
 		if (all.nr_needs)
 			cut(&solver, pieces, all, replay);
 	}
 	g_array_sort(pieces, largest_first);
-	for (unsigned int i = 0; i < pieces->len; i++) {
-		const struct piece *piece = &g_array_index(pieces, struct piece, i);
-
+	for_each_element(const struct piece, piece, pieces) {
 		/* Every block has the two counters that the widest single event takes. */
 		if (!place(&solver, piece->set, piece->needs, piece->nr_needs))
 			g_assert_not_reached();

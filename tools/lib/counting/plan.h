@@ -17,8 +17,6 @@
 #ifndef COUNTING_PLAN_H
 #define COUNTING_PLAN_H
 
-#include <stdint.h>
-
 #include "gpu.h"
 
 /**
@@ -41,9 +39,13 @@ struct spec {
 	bool gated;
 };
 
+#define SPEC_EXTREME (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN)
+
 /* For hash tables of specs. */
 guint spec_hash(const void *key);
 gboolean spec_equal(const void *first, const void *second);
+
+struct spec spec_of(const struct gpu *gpu, const struct formula_counter *counter);
 
 /* Narrows @spec to one flat instance. */
 void spec_select(struct spec *spec, unsigned int flat);
@@ -54,13 +56,6 @@ bool spec_parse_term(struct spec *spec, const char *term, GError **error);
 
 /* Appends perf's spelling, such as amdgpu_tcc_0/TCC_HIT,inst3/; @numbered keeps the _0. */
 void spec_spell(const struct spec *spec, bool numbered, GString *out);
-
-/* As the kernel gives it: @count was seen in @running of @enabled nanoseconds. */
-struct reading {
-	uint64_t count;
-	uint64_t enabled;
-	uint64_t running;
-};
 
 /**
  * struct counter - an event of a group
@@ -87,7 +82,7 @@ struct counter {
  * @pass: the run of the command that it belongs to, if the plan is for replay
  * @slots: the hardware counters that it takes
  * @turns: the number of groups that its block has
- * @gated: one of its events is, and so holds up all while only closed queues run
+ * @gated: one of its events is, so queues that are closed to counting cost all of them running time
  * @ids: each distinct event id with its accum bit, as unsigned int
  * @counters: each struct counter, the leader first
  * @evlist: while it is open
@@ -141,6 +136,7 @@ const struct counter *event_set_counter(const struct event_set *set, const struc
 /* Opens the groups of a pass, disabled, or none. The error's code is perf_event_open's errno. */
 bool plan_open(struct plan *plan, int pass, GError **error);
 void plan_close(struct plan *plan);
+bool plan_is_open(const struct plan *plan);
 
 /* These return at once, and have taken effect after plan_sync(). */
 void plan_enable(struct plan *plan);

@@ -1,10 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The properties of a GPU that is present, under Omniperf's names. */
-#include <catalog/formula.h>
-#include <run/run.h>
 #include <stdlib.h>
 #include <string.h>
-#include <util/util.h>
 
 #include "gpu.h"
 
@@ -37,10 +34,9 @@ static void set_number(struct run_gpu *gpu, const char *name, unsigned int numbe
 
 static unsigned int count_live(const struct gpu *gpu, const char *block)
 {
-	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++)
-		if (!strcmp(gpu->chip->blocks[i].name, block))
-			return gpu->pmus[i].nr_live;
-	return 0;
+	const struct pmu *pmu = gpu_pmu(gpu, block);
+
+	return pmu ? pmu->nr_live : 0;
 }
 
 /* Lines such as "1: 1700Mhz *". KFD's figure is no use: without DPM it says 100 MHz. */
@@ -69,6 +65,14 @@ static void read_clock(struct run_gpu *to, const struct gpu *gpu, const char *cl
 	set_number(to, highest, most);
 }
 
+void gpu_read_clocks(const struct gpu *gpu, struct run_gpu *to)
+{
+	if (gpu->pci_address) {
+		read_clock(to, gpu, "sclk");
+		read_clock(to, gpu, "mclk");
+	}
+}
+
 static void set_design(struct run_gpu *to, const struct design *design, unsigned int cus,
 		       unsigned int ses)
 {
@@ -91,10 +95,6 @@ struct run_gpu *run_add_gpu(struct run *run, const struct gpu *gpu)
 		struct formula_layout *layout = g_new0(struct formula_layout, 1);
 		const struct pmu *pmu = &gpu->pmus[i];
 
-		if (!pmu->block) {
-			g_free(layout);
-			continue;
-		}
 		layout->shape = pmu->shape;
 		memcpy(layout->live, pmu->live, MIN(pmu->size, ARRAY_SIZE(layout->live)));
 		g_hash_table_insert(to->layouts, (char *)pmu->block->name, layout);
@@ -108,10 +108,8 @@ struct run_gpu *run_add_gpu(struct run *run, const struct gpu *gpu)
 	for (size_t i = 0; i < ARRAY_SIZE(designs); i++)
 		if (!strcmp(designs[i].chip, gpu->chip->name))
 			set_design(to, &designs[i], cus, ses);
-	if (gpu->pci_address) {
+	if (gpu->pci_address)
 		run_set_property(to, "pci_address", gpu->pci_address);
-		read_clock(to, gpu, "sclk");
-		read_clock(to, gpu, "mclk");
-	}
+	gpu_read_clocks(gpu, to);
 	return to;
 }

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The instance selectors of an event, and how perf spells it. */
-#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <util/util.h>
 
 #include "plan.h"
 
@@ -41,6 +39,26 @@ void spec_select(struct spec *spec, unsigned int flat)
 	spec->config2 = selector(place.se, shape->ses, AMDGPU_PERF_CONFIG2_SE_SHIFT) |
 			selector(place.sa, shape->sas, AMDGPU_PERF_CONFIG2_SA_SHIFT) |
 			selector(place.xcc, shape->xccs, AMDGPU_PERF_CONFIG2_XCC_SHIFT);
+}
+
+struct spec spec_of(const struct gpu *gpu, const struct formula_counter *counter)
+{
+	const struct catalog_entry *event = counter->event;
+	struct spec spec = {
+		.pmu = &gpu->pmus[event->block - gpu->chip->blocks],
+		.config = event->id | (counter->accum ? AMDGPU_PERF_CONFIG_ACCUM : 0),
+		.gated = event->gated,
+	};
+
+	if (event->builtin && counter->accum == (event->kind == CATALOG_LEVEL))
+		spec.alias = event->name;
+	if (counter->instance >= 0)
+		spec_select(&spec, counter->instance);
+	else if (counter->reduction == FORMULA_MAX && spec.pmu->nr_live > 1)
+		spec.config |= AMDGPU_PERF_CONFIG_MAX;
+	else if (counter->reduction == FORMULA_MIN && spec.pmu->nr_live > 1)
+		spec.config |= AMDGPU_PERF_CONFIG_MIN;
+	return spec;
 }
 
 static uint64_t bank_mask(const struct spec *spec, unsigned int shift)
@@ -92,20 +110,17 @@ static bool parse_selector(struct spec *spec, const char *key, uint64_t value, G
 			mask = 1ULL << MIN(index, 63);
 		else
 			break;
-		if (mask >> extent) {
-			g_set_error(error, COUNTING_ERROR, EINVAL, "%s has %s0 to %s%u only",
-				    spec->pmu->name, name, name, extent - 1);
-			return false;
-		}
+		if (mask >> extent)
+			return set_error(error, "%s has %s0 to %s%u only", spec->pmu->name, name,
+					 name, extent - 1);
 		if (extent > 1)
 			*dimensions[i].config |= mask << dimensions[i].shift;
 		return true;
 	}
-	g_set_error(
-		error, COUNTING_ERROR, EINVAL,
+	return set_error(
+		error,
 		"'%s' is none of event=N, accum, max, min, instN, seN, saN, xccN and their _mask=N",
 		key);
-	return false;
 }
 
 bool spec_parse_term(struct spec *spec, const char *term, GError **error)
@@ -117,17 +132,13 @@ bool spec_parse_term(struct spec *spec, const char *term, GError **error)
 
 	if (text) {
 		value = strtoull(text + 1, &end, g_ascii_strncasecmp(text, "=0x", 3) ? 10 : 16);
-		if (*end || !g_ascii_isdigit(text[1])) {
-			g_set_error(error, COUNTING_ERROR, EINVAL, "%s takes a number", key);
-			return false;
-		}
+		if (*end || !g_ascii_isdigit(text[1]))
+			return set_error(error, "%s takes a number", key);
 	}
 	if (text && !strcmp(key, "event")) {
-		if (value > spec->pmu->block->max_event) {
-			g_set_error(error, COUNTING_ERROR, EINVAL, "%s has events 0 to %u only",
-				    spec->pmu->name, spec->pmu->block->max_event);
-			return false;
-		}
+		if (value > spec->pmu->block->max_event)
+			return set_error(error, "%s has events 0 to %u only", spec->pmu->name,
+					 spec->pmu->block->max_event);
 		spec->config = (spec->config & ~AMDGPU_PERF_CONFIG_EVENT) | value;
 	} else if (!strcmp(key, "accum")) {
 		spec->config |= value ? AMDGPU_PERF_CONFIG_ACCUM : 0;

@@ -1,24 +1,40 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Finds the counts that a name stands for. */
+/* What the files of this library share. */
 #ifndef EVAL_BIND_H
 #define EVAL_BIND_H
 
-#include "scope.h"
+#include <math.h>
+#include <string.h>
 
-/* For each group of columns, how many of @names it holds. */
-GHashTable *lookup_tally(const struct scope *scope, const GPtrArray *names);
+#include "eval.h"
 
-/* The copy of a column that was measured with the most of a formula's others, or NULL. */
-const struct column *lookup_column(const struct scope *scope, const char *name, GHashTable *tally);
-char *lookup_why_empty(const struct column *column);
-
-/* Computes a name that is no column from the catalog. False if no row has a value. */
-bool lookup_metric(const struct scope *scope, const char *name, struct outcome *outcome);
-
-/* How many counters the GPU needs for a name, or -1 if it cannot count it. */
-int lookup_count_counters(const struct scope *scope, const char *name);
-
+/*
+ * columns.c: a name may have been counted in several groups. A formula's names vote for
+ * the groups that hold them, so that it takes counts from the same time where it can.
+ */
+GHashTable *count_votes(const struct scope *scope, const GPtrArray *names);
+void add_vote(GHashTable *votes, const struct column *column);
+/* NULL if the frame lacks the name. */
+const struct column *find_column(const struct scope *scope, const char *name, GHashTable *votes);
+const char *why_empty(const struct column *column);
+const char *why_missing(const struct scope *scope, const char *name);
 /* X for X_ACCUM, if X is a level event; otherwise NULL. */
-char *lookup_level_of(const struct scope *scope, const char *name);
+char *level_of(const struct scope *scope, const char *name);
+
+/* bind.c: computes a name that is no column from the catalog. False if no row has a value. */
+bool eval_metric(const struct scope *scope, const char *name, struct series *series);
+
+/* calc-eval.c: @operands are those of @calc->names. */
+void calc_eval(const struct scope *scope, const struct calc *calc, const struct series *operands,
+	       struct series *result);
+
+/* scope.c */
+
+/* The value of a well-formed @formula that gives one number. */
+struct value scope_number(const struct scope *scope, const char *formula);
+/* Adds the names of events and metrics that @calc reads, also through its variables. */
+void scope_collect(const struct scope *scope, const struct calc *calc, GPtrArray *names);
+/* The name of the chip's L2 block. */
+const char *scope_l2_block(const struct scope *scope);
 
 #endif /* EVAL_BIND_H */

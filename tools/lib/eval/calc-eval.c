@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The machine that applies a formula to whole columns. */
-#include <math.h>
-#include <panel/calc.h>
+#include "bind.h"
 
-void calc_value_clear(struct calc_value *value)
-{
-	g_clear_pointer(&value->text, g_free);
-	g_clear_pointer(&value->rows, g_free);
-}
+/* An entry of the stack: a @text, or else a number for each row, or else one @number. */
+struct calc_value {
+	char *text;
+	double *rows;
+	double number;
+};
 
 struct machine {
-	const struct calc_operand *operands;
+	const struct series *operands;
 	size_t nr_rows;
 	bool each_row;
 	bool *left_out;
@@ -29,22 +29,22 @@ static void leave_out(const struct machine *machine, struct calc_value *value)
 			value->rows[row] = NAN;
 }
 
-/* Copies the numbers of @value, without its NaNs, and returns how many there are. */
-static size_t gather(const struct calc_value *value, size_t nr_rows, double **values)
+/* Copies the numbers that are not NaN, and changes @count to how many those are. */
+static double *gather(const double *numbers, size_t *count)
 {
-	size_t length = value->rows ? nr_rows : 1, count = 0;
+	double *copy = g_new(double, *count);
+	size_t kept = 0;
 
-	*values = g_new(double, length);
-	for (size_t row = 0; row < length; row++)
-		if (!isnan(value_at(value, row)))
-			(*values)[count++] = value_at(value, row);
-	return count;
+	for (size_t i = 0; i < *count; i++)
+		if (!isnan(numbers[i]))
+			copy[kept++] = numbers[i];
+	*count = kept;
+	return copy;
 }
 
-double calc_reduce(const struct calc_value *value, size_t nr_rows, calc_reducer *reduce)
+double eval_reduce(const double *numbers, size_t count, calc_reducer *reduce)
 {
-	g_autofree double *values = NULL;
-	size_t count = gather(value, nr_rows, &values);
+	g_autofree double *values = gather(numbers, &count);
 
 	return count ? reduce(values, count) : NAN;
 }
@@ -52,14 +52,15 @@ double calc_reduce(const struct calc_value *value, size_t nr_rows, calc_reducer 
 static double reduce_down(const struct machine *machine, const struct calc_step *step,
 			  struct calc_value *arguments)
 {
+	size_t count = arguments->rows ? machine->nr_rows : 1;
 	g_autofree double *values = NULL;
-	size_t count;
 
 	leave_out(machine, arguments);
-	if (step->op == CALC_DOWN)
-		return calc_reduce(arguments, machine->nr_rows, step->reduce);
-	count = gather(arguments, machine->nr_rows, &values);
-	return count ? calc_quantile(values, count, arguments[1].number) : NAN;
+	values = gather(arguments->rows ?: &arguments->number, &count);
+	if (!count)
+		return NAN;
+	return step->op == CALC_DOWN ? step->reduce(values, count) :
+				       calc_quantile(values, count, arguments[1].number);
 }
 
 static double apply(const struct calc_step *step, const struct calc_value *arguments, size_t row)
@@ -114,18 +115,17 @@ static char *concatenate(const struct calc_value *arguments)
 	return first && second ? g_strconcat(first, second, NULL) : NULL;
 }
 
-static void load(const struct machine *machine, const struct calc_operand *operand,
+static void load(const struct machine *machine, const struct series *operand,
 		 struct calc_value *result)
 {
-	if (!operand->column && !operand->value.rows) {
-		result->text = g_strdup(operand->value.text);
+	if (!operand->column && !operand->rows) {
 		result->number = operand->value.number;
 		return;
 	}
 	result->rows = g_new(double, machine->nr_rows);
 	for (size_t row = 0; row < machine->nr_rows; row++)
 		result->rows[row] = operand->column ? column_get(operand->column, row) :
-						      operand->value.rows[row];
+						      operand->rows[row];
 }
 
 /* The number of a text, and of a column, is NaN. */
@@ -149,38 +149,44 @@ static struct calc_value execute(const struct machine *machine, const struct cal
 	return result;
 }
 
-static void find_holes(struct machine *machine, const struct calc_operand *operand)
+static void find_holes(struct machine *machine, const struct series *operand)
 {
 	const struct column *column = operand->column;
 
-	if (column ? column->nr_values == machine->nr_rows : !operand->value.rows)
+	if (column ? column->nr_values == machine->nr_rows : !operand->rows)
 		return;
 	for (size_t row = 0; row < machine->nr_rows; row++)
-		if (isnan(column ? column_get(column, row) : operand->value.rows[row]))
+		if (isnan(column ? column_get(column, row) : operand->rows[row]))
 			machine->left_out[row] = true;
 }
 
-size_t calc_eval(const struct calc *calc, const struct calc_operand *operands, size_t nr_rows,
-		 bool each_row, struct calc_value *result)
+void calc_eval(const struct scope *scope, const struct calc *calc, const struct series *operands,
+	       struct series *result)
 {
-	g_autofree struct calc_value *stack = g_new(struct calc_value, calc->steps->len);
+	size_t nr_rows = scope->frame->nr_rows, height = 0, nr_whole = 0;
+	g_autofree struct calc_value *stack = g_new0(struct calc_value, calc->steps->len);
 	g_autofree bool *left_out = g_new0(bool, nr_rows);
-	struct machine machine = { operands, nr_rows, each_row, left_out };
-	size_t height = 0, nr_whole = 0;
+	struct machine machine = { operands, nr_rows, scope->each_row, left_out };
 
 	for (unsigned int i = 0; i < calc->names->len; i++)
 		find_holes(&machine, &operands[i]);
-	for (unsigned int i = 0; i < calc->steps->len; i++) {
-		const struct calc_step *step = &g_array_index(calc->steps, struct calc_step, i);
+	for_each_element(const struct calc_step, step, calc->steps) {
+		struct calc_value *arguments = stack + height - step->nr_arguments;
+		struct calc_value top = execute(&machine, step, arguments);
 
-		height -= step->nr_arguments;
-		*result = execute(&machine, step, stack + height);
-		for (unsigned int j = 0; j < step->nr_arguments; j++)
-			calc_value_clear(stack + height + j);
-		stack[height++] = *result;
+		for (; stack + height > arguments; height--) {
+			g_free(stack[height - 1].text);
+			g_free(stack[height - 1].rows);
+		}
+		stack[height++] = top;
 	}
-	leave_out(&machine, result);
+	leave_out(&machine, stack);
+	result->rows = stack->rows;
+	result->value.number = stack->number;
+	result->value.text = frame_string(scope->frame, stack->text);
+	g_free(stack->text);
 	for (size_t row = 0; row < nr_rows; row++)
 		nr_whole += !left_out[row];
-	return nr_whole;
+	if (nr_whole < nr_rows)
+		result->value.coverage = MIN(result->value.coverage, (double)nr_whole / nr_rows);
 }

@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <catalog/formula.h>
-#include <math.h>
-#include <string.h>
-#include <util/util.h>
-
+/* Gives the names in a panel's formula their meaning: columns, properties and metrics. */
 #include "bind.h"
 
 #define ACTIVE_WAVES "ROUND(AVG(4 * SQ_BUSY_CU_CYCLES / $GRBM_GUI_ACTIVE_PER_XCD), 0)"
+
+/* Not the number 1, because panels take a mean as SUM(X) / SUM($denom). */
+#define ONE_FOR_EACH_ROW "$one"
 
 /* The variables that are no properties, or that have a formula when the property is missing. */
 static const struct {
@@ -14,7 +13,6 @@ static const struct {
 	const char *formula;
 } variables[] = {
 	{ "$time", "(" FRAME_END " - " FRAME_START ") / 1e9" },
-	{ "$one", "1" },
 	{ "$GRBM_GUI_ACTIVE_PER_XCD", "GRBM_GUI_ACTIVE / $num_xcd" },
 	{ "$GRBM_COUNT_PER_XCD", "GRBM_COUNT / $num_xcd" },
 	{ "$GRBM_SPI_BUSY_PER_XCD", "GRBM_SPI_BUSY / $num_xcd" },
@@ -31,19 +29,14 @@ static const char *const denominators[] = {
 	[NORM_WAVE] = "SQ_WAVES",
 	[NORM_CYCLE] = "$GRBM_GUI_ACTIVE_PER_XCD",
 	[NORM_SECOND] = "$time",
-	[NORM_KERNEL] = "$one",
+	[NORM_KERNEL] = ONE_FOR_EACH_ROW,
 };
-
-void outcome_clear(struct outcome *outcome)
-{
-	calc_value_clear(&outcome->value);
-	g_clear_pointer(&outcome->reason, g_free);
-}
 
 const char *scope_l2_block(const struct scope *scope)
 {
-	return scope->catalog && catalog_find_block(catalog_chip(scope->catalog), "GL2C") ? "GL2C" :
-											    "TCC";
+	const struct amdgpu_perf_chip *chip = run_chip(scope->gpu);
+
+	return chip && catalog_find_block(chip, "GL2C") ? "GL2C" : "TCC";
 }
 
 /* What an operand stands for in this table and row. */
@@ -102,139 +95,100 @@ static struct scope variable_scope(const struct scope *scope)
 	return inner;
 }
 
-/* Adds the names of @calc and of its variables' formulas. */
-static void collect(const struct scope *scope, const struct calc *calc, GPtrArray *names)
+void scope_collect(const struct scope *scope, const struct calc *calc, GPtrArray *names)
 {
 	struct scope inner = variable_scope(scope);
 
-	for (unsigned int i = 0; i < calc->names->len; i++) {
-		g_autofree char *name = rewrite(scope, calc->names->pdata[i]);
+	for_each_item(const char, operand, calc->names) {
+		g_autofree char *name = rewrite(scope, operand);
 		g_autoptr(Calc) formula = *name == '$' ? find_formula(scope, name) : NULL;
 
 		if (formula)
-			collect(&inner, formula, names);
+			scope_collect(&inner, formula, names);
 		else if (*name != '$')
 			g_ptr_array_add(names, g_steal_pointer(&name));
 	}
 }
 
-static void evaluate(const struct scope *scope, const struct calc *calc, GHashTable *tally,
-		     struct outcome *outcome);
+static struct series evaluate(const struct scope *scope, const struct calc *calc,
+			      GHashTable *votes);
 
-static bool resolve_variable(const struct scope *scope, const char *name, GHashTable *tally,
-			     struct outcome *outcome)
+static bool resolve_variable(const struct scope *scope, const char *name, GHashTable *votes,
+			     struct series *series)
 {
 	g_autoptr(Calc) formula = find_formula(scope, name);
 	struct scope inner = variable_scope(scope);
+	struct value *value = &series->value;
 
 	if (formula) {
-		evaluate(&inner, formula, tally, outcome);
-		return outcome->value.rows || !isnan(outcome->value.number);
+		*series = evaluate(&inner, formula, votes);
+	} else if (!strcmp(name, ONE_FOR_EACH_ROW)) {
+		series->rows = g_new(double, scope->frame->nr_rows);
+		for (size_t row = 0; row < scope->frame->nr_rows; row++)
+			series->rows[row] = 1;
+	} else {
+		value->number = find_property(scope, name);
+		if (isnan(value->number))
+			value->reason =
+				frame_printf(scope->frame,
+					     "%s is not known; report takes it as --set %s=N", name,
+					     name + 1);
 	}
-	outcome->value.number = find_property(scope, name);
-	if (isnan(outcome->value.number))
-		outcome->reason = g_strdup_printf("%s is not known; report takes it as --set %s=N",
-						  name, name + 1);
-	return !outcome->reason;
+	return series->rows || !isnan(value->number);
 }
 
 /* False if no row has a value. */
-static bool resolve(const struct scope *scope, const char *name, GHashTable *tally,
-		    const struct column **column, struct outcome *outcome)
+static bool resolve(const struct scope *scope, const char *name, GHashTable *votes,
+		    struct series *series)
 {
+	*series = SERIES_INIT;
 	if (*name == '$')
-		return resolve_variable(scope, name, tally, outcome);
-	*column = lookup_column(scope, name, tally);
-	if (!*column)
-		return lookup_metric(scope, name, outcome);
-	outcome->coverage = (*column)->coverage;
-	outcome->missed = (*column)->missed;
-	if ((*column)->nr_values < scope->frame->nr_rows)
-		outcome->reason = lookup_why_empty(*column);
-	return (*column)->nr_values;
+		return resolve_variable(scope, name, votes, series);
+	series->column = find_column(scope, name, votes);
+	if (!series->column)
+		return eval_metric(scope, name, series);
+	value_depend_on(&series->value, &series->column->summary);
+	if (series->column->nr_values < scope->frame->nr_rows)
+		series->value.reason = why_empty(series->column);
+	return series->column->nr_values;
 }
 
-static void evaluate(const struct scope *scope, const struct calc *calc, GHashTable *tally,
-		     struct outcome *outcome)
+static struct series evaluate(const struct scope *scope, const struct calc *calc, GHashTable *votes)
 {
-	g_autofree struct calc_operand *operands = g_new0(struct calc_operand, calc->names->len);
-	size_t nr_rows = scope->frame->nr_rows;
+	g_autofree struct series *operands = g_new0(struct series, calc->names->len);
+	struct series result = SERIES_INIT;
 	bool ok = true;
 
-	*outcome = (struct outcome){ .value.number = NAN, .coverage = 1 };
 	for (unsigned int i = 0; ok && i < calc->names->len; i++) {
 		g_autofree char *name = rewrite(scope, calc->names->pdata[i]);
-		struct outcome part = { .value.number = NAN, .coverage = 1 };
 
-		ok = resolve(scope, name, tally, &operands[i].column, &part);
-		operands[i].value = part.value;
-		outcome->coverage = MIN(outcome->coverage, part.coverage);
-		outcome->missed = outcome->missed ?: part.missed;
-		if (!ok || !outcome->reason) {
-			g_free(outcome->reason);
-			outcome->reason = g_steal_pointer(&part.reason);
-		}
-		g_free(part.reason);
+		ok = resolve(scope, name, votes, &operands[i]);
+		value_depend_on(&result.value, &operands[i].value);
+		if (!ok || !result.value.reason)
+			result.value.reason = operands[i].value.reason;
 	}
-	if (ok) {
-		size_t whole = calc_eval(calc, operands, nr_rows, scope->each_row, &outcome->value);
-
-		if (whole < nr_rows)
-			outcome->coverage = MIN(outcome->coverage, (double)whole / nr_rows);
-	}
+	if (ok)
+		calc_eval(scope, calc, operands, &result);
 	for (unsigned int i = 0; i < calc->names->len; i++)
-		calc_value_clear(&operands[i].value);
+		g_free(operands[i].rows);
+	return result;
 }
 
-void scope_eval(const struct scope *scope, const struct calc *calc, struct outcome *outcome)
+struct series eval_formula(const struct scope *scope, const struct calc *calc)
 {
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GHashTable) tally = NULL;
+	g_autoptr(GPtrArray) names = string_list_new();
+	g_autoptr(GHashTable) votes = NULL;
 
-	collect(scope, calc, names);
-	tally = lookup_tally(scope, names);
-	evaluate(scope, calc, tally, outcome);
+	scope_collect(scope, calc, names);
+	votes = count_votes(scope, names);
+	return evaluate(scope, calc, votes);
 }
 
-double scope_number(const struct scope *scope, const char *formula, char **reason)
+struct value scope_number(const struct scope *scope, const char *formula)
 {
 	g_autoptr(Calc) calc = calc_parse(formula, CALC_OMNIPERF, NULL);
-	struct outcome outcome;
+	struct series series = eval_formula(scope, calc);
 
-	scope_eval(scope, calc, &outcome);
-	if (reason && isnan(outcome.value.number))
-		*reason = g_steal_pointer(&outcome.reason);
-	outcome_clear(&outcome);
-	return outcome.value.number;
-}
-
-static int compare_names(const void *a, const void *b)
-{
-	return strcmp(*(char *const *)a, *(char *const *)b);
-}
-
-char **scope_needs(const struct scope *scope, const struct calc *calc, char **unknown)
-{
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	g_autoptr(GStrvBuilder) needs = g_strv_builder_new();
-
-	collect(scope, calc, names);
-	g_ptr_array_sort(names, compare_names);
-	for (unsigned int i = 0; i < names->len; i++) {
-		g_autofree char *key = frame_key(names->pdata[i]);
-		g_autofree char *name = lookup_level_of(scope, names->pdata[i]);
-		int counters;
-
-		if (!strcmp(key, FRAME_START) || !strcmp(key, FRAME_END) ||
-		    (i && !strcmp(names->pdata[i], names->pdata[i - 1])))
-			continue;
-		counters = lookup_count_counters(scope, name ?: names->pdata[i]);
-		if (counters < 0) {
-			*unknown = g_strdup(names->pdata[i]);
-			return NULL;
-		}
-		if (counters)
-			g_strv_builder_add(needs, name ?: names->pdata[i]);
-	}
-	return g_strv_builder_end(needs);
+	g_free(series.rows);
+	return series.value;
 }

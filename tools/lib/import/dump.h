@@ -35,8 +35,6 @@ bool dump_read_counts(struct dump *dump, struct lines *lines, GError **error);
 /* Omniperf's sysinfo.csv or rocprofv3's agent_info.csv, for the GPUs read so far. */
 bool dump_read_properties(struct run *run, struct lines *lines, GError **error);
 
-bool saved_run_read(struct run *run, struct lines *lines, GError **error);
-
 /* Whether @name starts as the names of a counter block's events do. */
 bool dump_is_counter(const char *name);
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Tells the kinds of input file apart, and collects what they ask for. */
-#include <panel/standard.h>
+#include <panel/panel.h>
 #include <string.h>
 
 #include "readers.h"

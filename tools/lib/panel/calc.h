@@ -3,7 +3,7 @@
 #ifndef PANEL_CALC_H
 #define PANEL_CALC_H
 
-#include <run/frame.h>
+#include <util/text.h>
 
 #define CALC_MAX_BYTES	   65536
 #define CALC_MAX_DEPTH	   200
@@ -68,31 +68,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Calc, calc_free)
 bool calc_find_function(const char *name, enum calc_dialect dialect, unsigned int nr_arguments,
 			struct calc_step *step);
 
-/* A @text, or else a number for each row, or else one @number. NaN is no value. */
-struct calc_value {
-	char *text;
-	double *rows;
-	double number;
-};
-
-void calc_value_clear(struct calc_value *value);
-
-/* What a name stands for: a @column, or else a @value. */
-struct calc_operand {
-	const struct column *column;
-	struct calc_value value;
-};
-
-/*
- * A row in which any operand has no value is left out of the whole formula, and
- * the number of the others is returned. With @each_row, AVG() and its like take
- * each row alone, which gives a formula's course over time.
- */
-size_t calc_eval(const struct calc *calc, const struct calc_operand *operands, size_t nr_rows,
-		 bool each_row, struct calc_value *result);
-
-/* Applies @reduce to the rows that have a value. */
-double calc_reduce(const struct calc_value *value, size_t nr_rows, calc_reducer *reduce);
 calc_reducer calc_mean, calc_min, calc_q1, calc_median, calc_q3, calc_max, calc_sum, calc_deviation;
 double calc_quantile(double *values, size_t count, double share);
 

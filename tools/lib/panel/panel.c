@@ -2,6 +2,23 @@
 /* Building panels. */
 #include "panel.h"
 
+const char *const norm_names[] = {
+	[NORM_WAVE] = "wave",
+	[NORM_CYCLE] = "cycle",
+	[NORM_SECOND] = "second",
+	[NORM_KERNEL] = "kernel",
+};
+
+bool norm_parse(const char *text, enum norm *norm, GError **error)
+{
+	for (*norm = NORM_WAVE; *norm < ARRAY_SIZE(norm_names); ++*norm)
+		if (!g_ascii_strncasecmp(text, "per_", 4) &&
+		    !g_ascii_strcasecmp(text + 4, norm_names[*norm]))
+			return true;
+	return set_error(error, "'%s' is none of per_wave, per_cycle, per_second and per_kernel",
+			 text);
+}
+
 static void free_row(void *data)
 {
 	struct panel_row *row = data;

@@ -22,6 +22,11 @@ enum norm {
 	NORM_KERNEL,
 };
 
+/* Such as "wave", for all but the default. */
+extern const char *const norm_names[];
+/* Reads per_wave, per_cycle, per_second or per_kernel. */
+bool norm_parse(const char *text, enum norm *norm, GError **error);
+
 enum panel_column_kind {
 	PANEL_TEXT,
 	/* A formula that gives one number. */
@@ -59,6 +64,24 @@ struct panel_row {
 	char *level;
 	char *reason;
 	GPtrArray *cells;
+};
+
+/**
+ * struct builtin_row - a row of a built-in panel; left out on a GPU that cannot fill it
+ * @name: a metric of the catalog, unless the row has a @peak
+ * @gloss: what it means, in a few words
+ * @featured: as in struct panel_row
+ * @spare: it costs a counter that others need, so it only fills an empty panel
+ * @of: the row is this metric, in percent of @peak
+ * @peak: a formula over the GPU's properties
+ */
+struct builtin_row {
+	const char *name;
+	const char *gloss;
+	bool featured;
+	bool spare;
+	const char *of;
+	const char *peak;
 };
 
 /**
@@ -119,6 +142,9 @@ struct panel_table *panel_add_name_table(GPtrArray *panels, unsigned int id, con
 
 GPtrArray *panel_new_list(void);
 GPtrArray *panel_new_rows(void);
+
+/* Adds the built-in panels that @name stands for, if there are any. */
+bool builtin_add(GPtrArray *panels, const char *name);
 
 /* A copy of @text, which may be NULL, with every @from replaced. */
 char *panel_replace(const char *text, const char *from, const char *to);

@@ -1,29 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The built-in panels. The catalog says which metrics a chip has, and how they are computed. */
-#include <catalog/catalog.h>
-#include <math.h>
-#include <string.h>
-#include <util/util.h>
-
-#include "standard.h"
-
-/**
- * struct builtin_row - a row of the first picture; left out on a GPU that cannot fill it
- * @name: a metric of the catalog, unless the row has a @peak
- * @gloss: what it means, in a few words
- * @featured: as in struct panel_row
- * @spare: it costs a counter that others need, so it only fills an empty panel
- * @of: the row is this metric, in percent of @peak
- * @peak: a formula over the GPU's properties
- */
-struct builtin_row {
-	const char *name;
-	const char *gloss;
-	bool featured;
-	bool spare;
-	const char *of;
-	const char *peak;
-};
+#include "panel.h"
 
 /* No name stands twice, and no block needs more than four turns on its counters. */
 static const struct builtin_row speed_of_light[] = {
@@ -121,67 +98,4 @@ bool builtin_add(GPtrArray *panels, const char *name)
 	if (!g_ascii_strcasecmp(name, "channels"))
 		add_channel_panel(panels);
 	return panels->len > before;
-}
-
-static struct panel_row *add_metric(GPtrArray *rows, const struct catalog_entry *metric)
-{
-	struct panel_row *row = panel_add_name(rows, metric->name);
-
-	row->unit = g_strdup(metric->unit);
-	row->description = g_strdup(metric->description);
-	return row;
-}
-
-static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
-				   const struct builtin_row *from)
-{
-	double peak = scope_number(scope, from->peak, NULL);
-	struct panel_row *row;
-
-	if (!(peak > 0))
-		return NULL;
-	row = panel_add_row(rows, from->name);
-	row->unit = g_strdup("%");
-	row->description = g_strdup_printf("%s as a share of this GPU's peak, %.0f.", from->of,
-					   peak);
-	g_ptr_array_add(row->cells, g_strdup_printf("100 * %s / (%s)", from->of, from->peak));
-	return row;
-}
-
-GPtrArray *builtin_rows(const struct scope *scope, const struct panel_table *table, char **reason)
-{
-	g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
-	GPtrArray *rows = panel_new_rows();
-	g_autoptr(GPtrArray) rest = NULL;
-
-	if (!scope->catalog) {
-		*reason = g_strdup("the metrics depend on the chip; name it with --chip");
-		return rows;
-	}
-	for (const struct builtin_row *from = table->builtin; from->name; from++) {
-		struct catalog_match match;
-		struct panel_row *row;
-
-		if ((from->spare && rows->len) ||
-		    !catalog_lookup(scope->catalog, from->of ?: from->name, &match, NULL))
-			continue;
-		row = from->peak ? add_share(rows, scope, from) : add_metric(rows, match.entry);
-		if (row) {
-			row->gloss = from->gloss;
-			row->featured = from->featured;
-			g_hash_table_add(shown, row->name);
-		}
-	}
-
-	rest = table->group ? catalog_group(scope->catalog, table->group) : NULL;
-	for (unsigned int i = 0; rest && i < rest->len; i++) {
-		const struct catalog_entry *metric = rest->pdata[i];
-
-		if (!g_hash_table_contains(shown, metric->name))
-			add_metric(rows, metric);
-	}
-	if (!rows->len)
-		*reason = g_strdup_printf("%s has no published events for this",
-					  catalog_chip(scope->catalog)->name);
-	return rows;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Writes records, numbers and users' text so that each reads back as what it was. */
 #include <csv.h>
+#include <inttypes.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -9,7 +10,7 @@
 #include "fields.h"
 
 /* Numbers are written as text because jansson has no unsigned 64-bit integer. */
-void record_print_json(const struct field *fields, FILE *out)
+void fields_print_json(const struct field *fields, FILE *out)
 {
 	const char *separator = "{";
 
@@ -42,8 +43,17 @@ static void print_csv_text(const char *text, FILE *out)
 		fputs(safe, out);
 }
 
-void record_print_csv(const struct field *fields, FILE *out)
+void fields_print(const struct field *fields, struct output *output)
 {
+	FILE *out = output->file;
+
+	if (output->format == FORMAT_JSON) {
+		fields_print_json(fields, out);
+		return;
+	}
+	for (const struct field *field = fields; !output->begun && field->key; field++)
+		fprintf(out, "%s%c", field->key, field[1].key ? ',' : '\n');
+	output->begun = true;
 	for (; fields->key; fields++) {
 		if (fields->text && fields->flags & FIELD_BARE)
 			fputs(fields->text, out);
@@ -53,10 +63,10 @@ void record_print_csv(const struct field *fields, FILE *out)
 	}
 }
 
-void record_print_csv_header(const struct field *fields, FILE *out)
+char *format_count(uint64_t count, char text[NUMBER_SIZE])
 {
-	for (; fields->key; fields++)
-		fprintf(out, "%s%c", fields->key, fields[1].key ? ',' : '\n');
+	g_snprintf(text, NUMBER_SIZE, "%" PRIu64, count);
+	return text;
 }
 
 static bool format_whole(double value, char text[NUMBER_SIZE])

@@ -61,8 +61,7 @@ static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
 {
 	unsigned int nr_channels = 0;
 
-	for (unsigned int i = 0; i < frame->columns->len; i++) {
-		const struct column *column = frame->columns->pdata[i];
+	for_each_item(const struct column, column, frame->columns) {
 		const char *index = strchr(column->name, '[');
 		unsigned long channel = index ? strtoul(index + 1, NULL, 10) : MAX_CHANNELS;
 		g_autofree char *name = NULL;
@@ -78,7 +77,7 @@ static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
 			row = insert_row(rows, rows->len, name);
 		if (!row || !isnan(row->values[channel]))
 			continue;
-		row->coverage = MIN(row->coverage, column->coverage);
+		row->coverage = MIN(row->coverage, column->summary.coverage);
 		row->values[channel] = 0;
 		for (size_t j = 0; j < frame->nr_rows; j++)
 			row->values[channel] += column_get(column, j);
@@ -91,7 +90,7 @@ static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
 
 static double reduce(struct heat_row *row, calc_reducer *reducer)
 {
-	return calc_reduce(&(struct calc_value){ .rows = row->values }, MAX_CHANNELS, reducer);
+	return eval_reduce(row->values, MAX_CHANNELS, reducer);
 }
 
 /* From blue at 0, through clear at the mean, to red at twice the mean. */

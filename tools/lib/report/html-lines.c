@@ -88,16 +88,11 @@ void html_put_line(FILE *out, const struct sheet_row *row)
 	fputs("</svg>", out);
 }
 
-static char *describe_moment(const struct run *run, const struct run_gpu *gpu, bool last)
+static char *describe_moment(const struct frame *frame, size_t row, const char *edge)
 {
-	const struct frame *frame = run->imported ? gpu->counts : gpu->intervals;
-	size_t row = last ? frame->nr_rows - 1 : 0;
-	const struct column *time;
-
-	if (run->imported)
+	if (frame_has_dispatches(frame))
 		return g_strdup_printf("dispatch %.0f", column_get(frame->dispatch_ids, row));
-	time = frame_find(frame, last ? FRAME_END : FRAME_START, NULL, NULL);
-	return g_strdup_printf("%.5g s", round(column_get(time, row) / 1e7) / 100);
+	return g_strdup_printf("%.5g s", round(frame_time(frame, edge, row) / 1e7) / 100);
 }
 
 /* 2e10 is "20 G". */
@@ -111,11 +106,10 @@ static char *format_tick(double value)
 	return g_strdup_printf("%g%s", value, prefixes[i]);
 }
 
-static void put_chart(FILE *out, const struct run *run, const struct run_gpu *gpu,
-		      const struct sheet_row *row)
+static void put_chart(FILE *out, const struct frame *frame, const struct sheet_row *row)
 {
-	g_autofree char *first = describe_moment(run, gpu, false);
-	g_autofree char *last = describe_moment(run, gpu, true);
+	g_autofree char *first = describe_moment(frame, 0, FRAME_START);
+	g_autofree char *last = describe_moment(frame, frame->nr_rows - 1, FRAME_END);
 	g_autofree char *bottom = NULL;
 	g_autofree char *top = NULL;
 	struct scale scale;
@@ -134,9 +128,7 @@ static void put_chart(FILE *out, const struct run *run, const struct run_gpu *gp
 static void choose(GPtrArray *charts, const struct report *report, const struct run_gpu *gpu,
 		   bool featured)
 {
-	for (unsigned int i = 0; i < report->sheets->len; i++) {
-		const struct sheet *sheet = report->sheets->pdata[i];
-
+	for_each_item(const struct sheet, sheet, report->sheets) {
 		for (unsigned int j = 0; sheet->gpu == gpu && j < sheet->rows->len; j++) {
 			struct sheet_row *row = sheet->rows->pdata[j];
 			struct scale scale;
@@ -157,13 +149,13 @@ bool html_put_time_lines(FILE *out, const struct report *report, const struct ru
 	if (!charts->len)
 		return false;
 	fputs("<h3>Time lines</h3>\n<div class='charts'>\n", out);
-	for (unsigned int i = 0; i < charts->len; i++)
-		put_chart(out, report->run, gpu, charts->pdata[i]);
+	for_each_item(const struct sheet_row, row, charts)
+		put_chart(out, sheet_time_line(gpu), row);
 	fputs("</div>\n<p class='dim'>A gap has no value: nothing was counted, or a divisor was 0.",
 	      out);
-	if ((report->run->imported ? gpu->counts : gpu->intervals)->nr_rows > SHEET_MAX_POINTS)
+	if (sheet_time_line(gpu)->nr_rows > SHEET_MAX_POINTS)
 		fprintf(out, " Neighbours are averaged into %d steps.", SHEET_MAX_POINTS);
-	if (!report->run->imported)
+	if (!frame_has_dispatches(gpu->counts))
 		fputs(" Where a table below gives a coverage, the intervals are scaled too.", out);
 	fputs("</p>\n", out);
 	return true;

@@ -85,9 +85,9 @@ static void put_row(FILE *out, const struct sheet *sheet, const struct sheet_row
 		html_put(out, " title='%s'", row->description);
 	html_put(out, ">%s</th>", texts[0]);
 	for (unsigned int i = 0; texts[i + 1]; i++) {
-		const struct sheet_cell *cell = i < row->cells->len ? sheet_cell(row, i) : NULL;
+		const struct value *cell = i < row->cells->len ? sheet_cell(row, i) : NULL;
 
-		if (cell && cell->reason && *cell->reason)
+		if (cell && cell->reason && cell->reason != sheet_empty)
 			html_put(out, "<td class='n dim' title='%s'>", cell->reason);
 		else if ((int)i == bar && !cell->reason && !cell->text)
 			html_put(out, "<td class='n bar' style='--p:%.0f%%'>",
@@ -106,8 +106,8 @@ static void put_table(FILE *out, const struct sheet *sheet)
 	char ***texts = (char ***)grid->pdata;
 	bool has_lines = false;
 
-	for (unsigned int i = 0; i < sheet->rows->len; i++)
-		has_lines |= !!((struct sheet_row *)sheet->rows->pdata[i])->points;
+	for_each_item(const struct sheet_row, row, sheet->rows)
+		has_lines |= !!row->points;
 	fputs("<div class='scroll'><table><thead><tr>", out);
 	for (unsigned int i = 0; i < numeric->len; i++)
 		html_put(out, numeric->data[i] ? "<th class='n'>%s</th>" : "<th>%s</th>",
@@ -136,8 +136,8 @@ static void put_sheet(FILE *out, const struct sheet *sheet, unsigned int number)
 
 	if (sheet->panel && *sheet->panel)
 		html_put(out, "<h3 id='t%u'>%s</h3>\n", number, sheet->panel);
-	if (*sheet->head->title || !sheet->panel)
-		html_put(out, "<h4>%u %s</h4>\n", sheet->head->id, sheet->head->title);
+	if (*sheet->title || !sheet->panel)
+		html_put(out, "<h4>%u %s</h4>\n", sheet->id, sheet->title);
 	if (folded)
 		html_put(out, "<details><summary>%u rows</summary>\n", sheet->rows->len);
 	if (sheet->rows->len)
@@ -150,9 +150,8 @@ static void put_sheet(FILE *out, const struct sheet *sheet, unsigned int number)
 
 static void put_gpu(FILE *out, const struct report *report, const struct run_gpu *gpu)
 {
-	g_autofree char *title = sheet_describe_gpu(report->run, gpu);
+	g_autofree char *title = sheet_describe_gpu(gpu, gpu->counts);
 	struct sheet **sheets = (struct sheet **)report->sheets->pdata;
-	bool is_dump = report->run->imported;
 
 	html_put(out, "<h2>%s</h2>\n<nav>", title);
 	for (unsigned int i = 0; i < report->sheets->len; i++)
@@ -161,12 +160,14 @@ static void put_gpu(FILE *out, const struct report *report, const struct run_gpu
 	fputs("</nav>\n", out);
 	if (!html_put_time_lines(out, report, gpu))
 		html_put(out, "<p class='dim'>Time lines need %s.</p>\n",
-			 is_dump ? "counts of two dispatches or more" :
-				   "counts of two intervals or more, as from stat -I");
+			 frame_has_dispatches(gpu->counts) ?
+				 "counts of two dispatches or more" :
+				 "counts of two intervals or more, as from stat -I");
 	if (!html_put_heat_map(out, gpu))
 		html_put(out, "<p class='dim'>The L2 heat map needs %s.</p>\n",
-			 is_dump ? "columns of single channels, such as TCC_HIT[0]" :
-				   "counts of single channels, as from stat -i channels");
+			 gpu->run->imported ?
+				 "columns of single channels, such as TCC_HIT[0]" :
+				 "counts of single channels, as from stat -i channels");
 	for (unsigned int i = 0; i < report->sheets->len; i++)
 		if (sheets[i]->gpu == gpu)
 			put_sheet(out, sheets[i], i);
@@ -185,9 +186,9 @@ void report_print_html(const struct report *report, FILE *out)
 		style);
 	if (run->command)
 		html_put(out, "<p><code>%s</code></p>\n", run->command);
-	for (unsigned int i = 0; i < run->notes->len; i++)
-		html_put(out, "<p class='note'>%s</p>\n", (char *)run->notes->pdata[i]);
-	for (unsigned int i = 0; i < run->gpus->len; i++)
-		put_gpu(out, report, run->gpus->pdata[i]);
+	for_each_item(const char, note, run->notes)
+		html_put(out, "<p class='note'>%s</p>\n", note);
+	for_each_item(const struct run_gpu, gpu, run->gpus)
+		put_gpu(out, report, gpu);
 	fputs("</body></html>\n", out);
 }

@@ -3,8 +3,6 @@
 #ifndef REPORT_HTML_H
 #define REPORT_HTML_H
 
-#include <util/util.h>
-
 #include "sheet.h"
 
 /* Every argument is escaped, so that text from a file stays text. */

@@ -7,149 +7,128 @@
 
 #define MAX_ROWS 1000
 
-/**
- * struct ranking - the kernels of a dump, of which there may be millions
- * @frame: the dump
- * @start: its column of that name, or NULL
- * @end: likewise
- * @totals: the time of each kernel; NaN if any of its dispatches has none
- * @top: the kernels with the most time, in order
- * @nr_top: how many those are
- */
-struct ranking {
-	const struct frame *frame;
-	const struct column *start;
-	const struct column *end;
-	double *totals;
-	unsigned int top[MAX_ROWS];
-	unsigned int nr_top;
-};
-
 static void list_properties(struct sheet *sheet)
 {
-	sheet->head->heading = g_strdup("Property");
-	panel_add_column(sheet->head, PANEL_TEXT, "Info", NULL);
-	for (unsigned int i = 0; i < sheet->gpu->properties->len; i++) {
-		const struct run_property *property = sheet->gpu->properties->pdata[i];
-
-		sheet_add_text(sheet_add_row(sheet, property->name), property->text);
+	sheet->heading = "Property";
+	sheet_add_column(sheet, PANEL_TEXT, "Info", NULL);
+	for_each_item(const struct run_property, property, sheet->gpu->properties) {
+		sheet_add_row(sheet, property->name);
+		sheet_add_text(sheet, property->text);
 	}
 }
 
-static void note_cut(struct sheet *sheet, size_t nr_rows)
+/* Returns how many of @nr_rows are shown. */
+static size_t cut_short(struct sheet *sheet, size_t nr_rows)
 {
 	if (nr_rows > MAX_ROWS)
-		sheet->note = g_strdup_printf("the first %d of %zu", MAX_ROWS, nr_rows);
+		sheet->note = frame_printf(sheet->frame, "the first %d of %zu", MAX_ROWS, nr_rows);
+	return MIN(nr_rows, MAX_ROWS);
+}
+
+static unsigned int kernel_of(const struct frame *frame, size_t row)
+{
+	return column_get(frame->kernel_ids, row);
 }
 
 static void list_dispatches(struct sheet *sheet, const struct frame *frame)
 {
-	sheet->head->heading = g_strdup("Dispatch");
-	panel_add_column(sheet->head, PANEL_TEXT, "Kernel", NULL);
-	for (size_t row = 0; row < MIN(frame->nr_rows, MAX_ROWS); row++) {
-		g_autofree char *id = g_strdup_printf("%.0f", column_get(frame->dispatch_ids, row));
+	size_t nr_shown = cut_short(sheet, frame->nr_rows);
 
-		sheet_add_text(sheet_add_row(sheet, id),
-			       frame->kernels->pdata[(size_t)column_get(frame->kernel_ids, row)]);
+	sheet->heading = "Dispatch";
+	sheet_add_column(sheet, PANEL_TEXT, "Kernel", NULL);
+	for (size_t row = 0; row < nr_shown; row++) {
+		sheet_add_row(sheet, exact_text(column_get(frame->dispatch_ids, row)));
+		sheet_add_text(sheet, frame->kernels->pdata[kernel_of(frame, row)]);
 	}
-	note_cut(sheet, frame->nr_rows);
 }
 
-static double duration_of(const struct ranking *ranking, size_t row)
+/* @total is NaN if any of its dispatches has no time. Only those shown get @durations. */
+struct kernel {
+	const char *name;
+	double total;
+	GArray *durations;
+};
+
+static int most_time_first(const void *first, const void *second)
 {
-	if (!ranking->start || !ranking->end)
-		return NAN;
-	return column_get(ranking->end, row) - column_get(ranking->start, row);
+	double a = fmax((*(struct kernel *const *)first)->total, 0);
+	double b = fmax((*(struct kernel *const *)second)->total, 0);
+
+	return (a < b) - (a > b);
 }
 
-/* Of equals, the one that ran first stays ahead. */
-static void rank(struct ranking *ranking, unsigned int kernel)
+static void add_number(struct sheet *sheet, double number)
 {
-	unsigned int place = ranking->nr_top;
+	const char *reason = isfinite(number) ? NULL : "the dump's timestamps give no duration";
 
-	while (place && fmax(ranking->totals[ranking->top[place - 1]], 0) < ranking->totals[kernel])
-		place--;
-	if (place == MAX_ROWS)
-		return;
-	ranking->nr_top = MIN(ranking->nr_top + 1, MAX_ROWS);
-	memmove(ranking->top + place + 1, ranking->top + place,
-		(ranking->nr_top - 1 - place) * sizeof(*ranking->top));
-	ranking->top[place] = kernel;
+	sheet_add_cell(sheet, (struct value){ .number = number, .reason = reason, .coverage = 1 });
 }
 
-/* An array of durations for each of the top kernels. */
-static GHashTable *gather_durations(const struct ranking *ranking)
+static void add_kernel(struct sheet *sheet, const struct kernel *kernel, double total)
 {
-	GHashTable *all = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+	unsigned int count = kernel->durations->len;
+	double sum = kernel->total;
 
-	for (unsigned int i = 0; i < ranking->nr_top; i++)
-		g_hash_table_insert(all, GUINT_TO_POINTER(ranking->top[i]),
-				    g_array_new(false, false, sizeof(double)));
-	for (size_t row = 0; row < ranking->frame->nr_rows; row++) {
-		unsigned int kernel = column_get(ranking->frame->kernel_ids, row);
-		GArray *durations = g_hash_table_lookup(all, GUINT_TO_POINTER(kernel));
-		double ns = duration_of(ranking, row);
-
-		if (durations)
-			g_array_append_val(durations, ns);
-	}
-	return all;
+	sheet_add_row(sheet, kernel->name);
+	add_number(sheet, count);
+	add_number(sheet, sum);
+	add_number(sheet, sum / count);
+	add_number(sheet, isnan(sum) ? NAN : calc_median((double *)kernel->durations->data, count));
+	add_number(sheet, 100 * sum / total);
 }
 
-static void add_kernel(struct sheet_row *row, GArray *durations, double sum, double total)
+static double duration_of(const struct column *start, const struct column *end, size_t row)
 {
-	sheet_add_number(row, durations->len);
-	sheet_add_number(row, sum);
-	sheet_add_number(row, sum / durations->len);
-	sheet_add_number(row,
-			 isnan(sum) ? NAN : calc_median((double *)durations->data, durations->len));
-	sheet_add_number(row, 100 * sum / total);
+	return start && end ? column_get(end, row) - column_get(start, row) : NAN;
 }
 
 static void list_kernels(struct sheet *sheet, const struct frame *frame)
 {
 	static const char *const labels[] = { "Count", "Sum(ns)", "Mean(ns)", "Median(ns)", "Pct" };
-	g_autofree double *totals = g_new0(double, frame->kernels->len);
-	struct ranking ranking = {
-		.frame = frame,
-		.start = frame_find(frame, FRAME_START, NULL, NULL),
-		.end = frame_find(frame, FRAME_END, NULL, NULL),
-		.totals = totals,
-	};
-	g_autoptr(GHashTable) durations = NULL;
+	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
+	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
+	g_autofree struct kernel *kernels = g_new0(struct kernel, frame->kernels->len);
+	g_autoptr(GPtrArray) top = g_ptr_array_new();
 	double total = 0;
 
 	for (size_t row = 0; row < frame->nr_rows; row++)
-		totals[(size_t)column_get(frame->kernel_ids, row)] += duration_of(&ranking, row);
+		kernels[kernel_of(frame, row)].total += duration_of(start, end, row);
 	for (unsigned int i = 0; i < frame->kernels->len; i++) {
-		total += totals[i];
-		rank(&ranking, i);
+		kernels[i].name = frame->kernels->pdata[i];
+		total += kernels[i].total;
+		g_ptr_array_add(top, &kernels[i]);
 	}
-	durations = gather_durations(&ranking);
+	/* The sort is stable: of equals, the one that ran first stays ahead. */
+	g_ptr_array_sort(top, most_time_first);
+	g_ptr_array_set_size(top, cut_short(sheet, top->len));
+	for_each_item(struct kernel, kernel, top)
+		kernel->durations = g_array_new(false, false, sizeof(double));
+	for (size_t row = 0; row < frame->nr_rows; row++) {
+		double ns = duration_of(start, end, row);
 
-	sheet->head->heading = g_strdup("Kernel");
-	for (size_t i = 0; i < G_N_ELEMENTS(labels); i++)
-		panel_add_column(sheet->head, PANEL_VALUE, labels[i], NULL);
-	for (unsigned int i = 0; i < ranking.nr_top; i++) {
-		unsigned int kernel = ranking.top[i];
-
-		add_kernel(sheet_add_row(sheet, frame->kernels->pdata[kernel]),
-			   g_hash_table_lookup(durations, GUINT_TO_POINTER(kernel)), totals[kernel],
-			   total);
+		if (kernels[kernel_of(frame, row)].durations)
+			g_array_append_val(kernels[kernel_of(frame, row)].durations, ns);
 	}
-	note_cut(sheet, frame->kernels->len);
+
+	sheet->heading = "Kernel";
+	for (size_t i = 0; i < ARRAY_SIZE(labels); i++)
+		sheet_add_column(sheet, PANEL_VALUE, labels[i], NULL);
+	for_each_item(struct kernel, kernel, top) {
+		add_kernel(sheet, kernel, total);
+		g_array_unref(kernel->durations);
+	}
 }
 
-void listing_fill(struct sheet *sheet, const char *file, bool is_dump)
+void listing_fill(struct sheet *sheet, const char *file)
 {
 	if (!strcmp(file, "sysinfo.csv"))
 		list_properties(sheet);
-	else if (!is_dump)
-		sheet->note = g_strdup("a GPU's counters do not see kernels or dispatches");
+	else if (!frame_has_dispatches(sheet->frame))
+		sheet->note = "a GPU's counters do not see kernels or dispatches";
 	else if (!strcmp(file, "pmc_kernel_top.csv"))
-		list_kernels(sheet, sheet->gpu->counts);
+		list_kernels(sheet, sheet->frame);
 	else if (!strcmp(file, "pmc_dispatch_info.csv"))
-		list_dispatches(sheet, sheet->gpu->counts);
+		list_dispatches(sheet, sheet->frame);
 	else
-		sheet->note = g_strdup_printf("this table only shows the file %s", file);
+		sheet->note = frame_printf(sheet->frame, "this table only shows the file %s", file);
 }

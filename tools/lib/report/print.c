@@ -22,23 +22,17 @@ static unsigned int width_of(const char *text)
 }
 
 /* Names come from files, and must not steer the terminal. */
-static __attribute__((format(printf, 2, 3))) void print_line(FILE *out, const char *format, ...)
+void print_line(FILE *out, const char *format, ...)
 {
+	g_autofree char *clean = NULL;
 	g_autofree char *text = NULL;
-	g_autofree char *valid = NULL;
 	va_list args;
 
 	va_start(args, format);
 	text = g_strdup_vprintf(format, args);
 	va_end(args);
-	valid = g_strchomp(g_utf8_make_valid(text, -1));
-	for (const char *c = valid; *c; c = g_utf8_next_char(c)) {
-		if (g_unichar_iscntrl(g_utf8_get_char(c)))
-			fputc(' ', out);
-		else
-			fwrite(c, 1, g_utf8_next_char(c) - c, out);
-	}
-	fputc('\n', out);
+	clean = printable(g_strchomp(text));
+	fprintf(out, "%s\n", clean);
 }
 
 static void print_rows(const struct sheet *sheet, FILE *out)
@@ -72,21 +66,19 @@ void report_print_text(const struct report *report, FILE *out)
 {
 	const struct run_gpu *gpu = NULL;
 
-	for (unsigned int i = 0; i < report->sheets->len; i++) {
-		const struct sheet *sheet = report->sheets->pdata[i];
-
+	for_each_item(const struct sheet, sheet, report->sheets) {
 		if (sheet->gpu != gpu) {
-			g_autofree char *title = sheet_describe_gpu(report->run, sheet->gpu);
+			g_autofree char *title = sheet_describe_gpu(sheet->gpu, sheet->frame);
 
+			fputs(gpu ? "\n" : "", out);
 			gpu = sheet->gpu;
-			fputs(i ? "\n" : "", out);
 			print_line(out, "%s", title);
 		}
 		fputc('\n', out);
 		if (sheet->panel && *sheet->panel)
 			print_line(out, "%s", sheet->panel);
-		if (*sheet->head->title || !sheet->panel)
-			print_line(out, "%u %s", sheet->head->id, sheet->head->title);
+		if (*sheet->title || !sheet->panel)
+			print_line(out, "%u %s", sheet->id, sheet->title);
 		if (sheet->rows->len)
 			print_rows(sheet, out);
 		if (sheet->note)
@@ -105,20 +97,19 @@ static json_t *to_json(double number)
 								 json_real(number);
 }
 
-static void print_cell(const struct report_cell *cell, void *data)
+static void print_cell(const struct sheet *sheet, const struct sheet_row *row,
+		       const struct panel_column *column, const struct value *cell, void *data)
 {
-	g_autofree char *reason = cell->reason ? g_utf8_make_valid(cell->reason, -1) : NULL;
-	g_autofree char *missed = cell->missed ? g_utf8_make_valid(cell->missed, -1) : NULL;
 	const struct printer *printer = data;
-	json_t *value = reason	   ? json_null() :
-			cell->text ? json_string(cell->text) :
-				     to_json(cell->value);
+	json_t *value = cell->reason ? json_null() :
+			cell->text   ? json_string(cell->text) :
+				       to_json(cell->number);
 	json_t *line = json_pack("{so* ss so ss* ss si so ss* si ss ss}", "time",
 				 printer->time < 0 ? NULL : json_real(printer->time), "name",
-				 cell->name, "value", value, "reason", reason, "unit", cell->unit,
-				 "gpu", cell->gpu, "coverage", to_json(cell->coverage), "missed",
-				 missed, "table", cell->table, "column", cell->column, "row",
-				 cell->row);
+				 row->name, "value", value, "reason", cell->reason, "unit",
+				 column->unit ?: row->unit, "gpu", sheet->gpu->number, "coverage",
+				 to_json(cell->coverage), "missed", cell->missed, "table",
+				 sheet->id, "column", column->label, "row", row->label);
 
 	json_dumpf(line, printer->out, 0);
 	fputc('\n', printer->out);

@@ -1,40 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Panels: what they need counted, and their values on a run. */
+/* The outputs that are drawn from a run. */
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include <panel/panel.h>
-#include <run/run.h>
+#include <eval/eval.h>
 
-struct catalog;
-struct report;
-
-/**
- * struct report_request - what to evaluate
- * @panels: each struct panel, as in struct request
- * @catalog: the definitions that names are looked up in
- * @norm: what counts are divided by
- */
-struct report_request {
-	const GPtrArray *panels;
-	const struct catalog *catalog;
-	enum norm norm;
-};
-
-/* Reads per_wave, per_cycle, per_second or per_kernel. */
-bool report_parse_norm(const char *text, enum norm *norm, GError **error);
-
-/*
- * What to count on @gpu, which needs no counts yet: an array of distinct string
- * vectors, each the events and metrics of one formula, best counted over the same
- * time. The catalog knows every name. Those that it does not know are left out,
- * and named in a string added to @notes; their cells will have no value.
- */
-GPtrArray *report_needs(const struct report_request *request, const struct run_gpu *gpu,
-			GPtrArray *notes);
-
-/* Evaluates every panel on every GPU's counts. @run must outlive the result. */
-struct report *report_new(const struct report_request *request, const struct run *run);
+#include "fields.h"
 
 enum report_flags {
 	/* Also evaluate each row over time, for report_print_html(). */
@@ -43,47 +14,40 @@ enum report_flags {
 	REPORT_ONLY_MEASURED = 2,
 };
 
-/* The same in steps, for GPUs of several chips. @request->catalog may be NULL. */
-struct report *report_begin(const struct run *run, enum report_flags flags);
-void report_add_gpu(struct report *report, const struct report_request *request,
-		    const struct run_gpu *gpu);
-bool report_is_empty(const struct report *report);
-void report_free(struct report *report);
+/**
+ * struct report - evaluated panels
+ * @run: their counts, which must outlive it
+ * @period: which of those
+ * @flags: how they are evaluated
+ * @sheets: each struct sheet, by GPU
+ */
+struct report {
+	const struct run *run;
+	enum period period;
+	enum report_flags flags;
+	GPtrArray *sheets;
+};
 
-/* @time, the end of an interval in seconds, is put in each record unless it is negative. */
+struct report *report_new(const struct run *run, enum period period, enum report_flags flags);
+void report_free(struct report *report);
+/* Evaluates each struct panel of @panels on one GPU of the run. */
+void report_add(struct report *report, const struct run_gpu *gpu, const GPtrArray *panels,
+		enum norm norm);
+
+/* Prints one line as printable() makes it, with no space at its end. */
+void print_line(FILE *out, const char *format, ...) __printf(2, 3);
+
 void report_print_text(const struct report *report, FILE *out);
+/* @time, the end of an interval in seconds, is put in each record unless it is negative. */
 void report_print_json(const struct report *report, double time, FILE *out);
 void report_print_html(const struct report *report, FILE *out);
 
-/**
- * struct report_cell - one value of a panel, for other forms of output
- * @gpu: its GPU
- * @table: its table's id
- * @name: its row's name, such as CPF_Util
- * @row: its row's label, such as "CPF Util"
- * @column: its column's label
- * @unit: its unit, perhaps empty
- * @value: its value, unless it has a @text or a @reason
- * @text: its value if that is a string, or NULL
- * @coverage: the least of the counts that it used
- * @reason: why it has no value, or NULL
- * @missed: the processes whose work it lacks, or NULL
- */
-struct report_cell {
-	unsigned int gpu;
-	unsigned int table;
-	const char *name;
-	const char *row;
-	const char *column;
-	const char *unit;
-	double value;
-	const char *text;
-	double coverage;
-	const char *reason;
-	const char *missed;
-};
+/* The items of a run that is being counted, and then @panels, as stat shows them. */
+void print_period(struct output *output, const struct run *run, enum period period,
+		  const GPtrArray *panels, enum norm norm);
 
-void report_each_cell(const struct report *report,
-		      void (*visit)(const struct report_cell *cell, void *data), void *data);
+/* The same items for monitoring systems. Without @interval_ended there are no gauges yet. */
+void format_prometheus(const struct run *run, bool interval_ended, GString *out);
+void format_influx(const struct run *run, bool interval_ended, GString *out);
 
 #endif /* REPORT_REPORT_H */

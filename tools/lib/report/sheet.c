@@ -5,22 +5,12 @@
 
 #include "sheet.h"
 
-static void clear_cell(void *data)
-{
-	struct sheet_cell *cell = data;
-
-	g_free(cell->text);
-	g_free(cell->reason);
-}
+const char sheet_empty[] = "the panel leaves this cell empty";
 
 static void free_row(void *data)
 {
 	struct sheet_row *row = data;
 
-	g_free(row->label);
-	g_free(row->name);
-	g_free(row->unit);
-	g_free(row->description);
 	g_array_unref(row->cells);
 	g_clear_pointer(&row->points, g_array_unref);
 	g_free(row);
@@ -30,112 +20,75 @@ static void free_sheet(void *data)
 {
 	struct sheet *sheet = data;
 
-	g_free(sheet->panel);
+	g_array_unref(sheet->columns);
 	g_ptr_array_unref(sheet->rows);
-	g_free(sheet->note);
 	g_free(sheet);
 }
 
-struct report *report_begin(const struct run *run, enum report_flags flags)
+struct report *report_new(const struct run *run, enum period period, enum report_flags flags)
 {
-	struct report *report = g_new0(struct report, 1);
+	struct report report = { run, period, flags, g_ptr_array_new_with_free_func(free_sheet) };
 
-	report->run = run;
-	report->flags = flags;
-	report->sheets = g_ptr_array_new_with_free_func(free_sheet);
-	report->heads = panel_new_list();
-	panel_add(report->heads, NULL, NULL);
-	return report;
+	return g_memdup2(&report, sizeof(report));
 }
 
 void report_free(struct report *report)
 {
 	g_ptr_array_unref(report->sheets);
-	g_ptr_array_unref(report->heads);
 	g_free(report);
 }
 
-struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsigned int id,
-			const char *title)
+struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsigned int id)
 {
 	struct sheet *sheet = g_new0(struct sheet, 1);
 
 	sheet->gpu = gpu;
-	sheet->head = panel_add_table(report->heads->pdata[0], id, title, CALC_NAME);
+	sheet->frame = run_frame(gpu, report->period);
+	sheet->id = id;
+	sheet->columns = g_array_new(false, false, sizeof(struct panel_column));
 	sheet->rows = g_ptr_array_new_with_free_func(free_row);
 	g_ptr_array_add(report->sheets, sheet);
 	return sheet;
+}
+
+void sheet_add_column(struct sheet *sheet, enum panel_column_kind kind, const char *label,
+		      const char *unit)
+{
+	struct panel_column column = { kind, (char *)frame_string(sheet->frame, label), unit };
+
+	g_array_append_val(sheet->columns, column);
 }
 
 struct sheet_row *sheet_add_row(struct sheet *sheet, const char *label)
 {
 	struct sheet_row *row = g_new0(struct sheet_row, 1);
 
-	row->label = g_strdup(label);
-	row->name = g_strdup(label);
-	row->unit = g_strdup("");
-	row->cells = g_array_new(false, false, sizeof(struct sheet_cell));
-	g_array_set_clear_func(row->cells, clear_cell);
+	row->label = frame_string(sheet->frame, label);
+	row->name = row->label;
+	row->unit = "";
+	row->cells = g_array_new(false, false, sizeof(struct value));
 	g_ptr_array_add(sheet->rows, row);
 	return row;
 }
 
-void sheet_add_number(struct sheet_row *row, double number)
+void sheet_add_cell(struct sheet *sheet, struct value value)
 {
-	struct sheet_cell cell = { .number = number, .coverage = isfinite(number) };
+	struct sheet_row *row = sheet->rows->pdata[sheet->rows->len - 1];
 
-	cell.reason = isfinite(number) ? NULL : g_strdup("the dump's timestamps give no duration");
-	g_array_append_val(row->cells, cell);
+	value.text = frame_string(sheet->frame, value.text);
+	if (value.reason)
+		value = (struct value){ .reason = value.reason };
+	g_array_append_val(row->cells, value);
 }
 
-void sheet_add_text(struct sheet_row *row, const char *text)
+void report_each_cell(const struct report *report, cell_visitor *visit, void *data)
 {
-	struct sheet_cell cell = { .text = g_strdup(text), .coverage = 1 };
-
-	g_array_append_val(row->cells, cell);
-}
-
-static void visit_row(const struct sheet *sheet, const struct sheet_row *row,
-		      void (*visit)(const struct report_cell *cell, void *data), void *data)
-{
-	for (unsigned int i = 0; i < row->cells->len; i++) {
-		const struct panel_column *column = sheet_column(sheet, i);
-		const struct sheet_cell *from = sheet_cell(row, i);
-		struct report_cell cell = {
-			.gpu = sheet->gpu->number,
-			.table = sheet->head->id,
-			.name = row->name,
-			.row = row->label,
-			.column = column->label,
-			.unit = column->unit ?: row->unit,
-			.value = from->number,
-			.text = from->text,
-			.coverage = from->coverage,
-			.missed = from->missed,
-			.reason = from->reason,
-		};
-
-		if (cell.reason && !*cell.reason)
-			cell.reason = "the panel leaves this cell empty";
-		if (column->kind != PANEL_TEXT)
-			visit(&cell, data);
-	}
-}
-
-bool report_is_empty(const struct report *report)
-{
-	return !report->sheets->len;
-}
-
-void report_each_cell(const struct report *report,
-		      void (*visit)(const struct report_cell *cell, void *data), void *data)
-{
-	for (unsigned int i = 0; i < report->sheets->len; i++) {
-		const struct sheet *sheet = report->sheets->pdata[i];
-
-		for (unsigned int j = 0; j < sheet->rows->len; j++)
-			visit_row(sheet, sheet->rows->pdata[j], visit, data);
-	}
+	for_each_item(const struct sheet, sheet, report->sheets)
+		for_each_item(const struct sheet_row, row, sheet->rows)
+			for (unsigned int i = 0; i < row->cells->len; i++)
+				if (sheet_column(sheet, i)->kind != PANEL_TEXT)
+					visit(sheet, row, sheet_column(sheet, i),
+					      sheet_cell(row, i), data);
 }
 
 char *sheet_format_number(double number)
@@ -147,34 +100,32 @@ char *sheet_format_number(double number)
 	return g_strdup_printf("%.*f", number == rint(number) || size >= 10000 ? 0 : 2, number);
 }
 
-char *sheet_describe_gpu(const struct run *run, const struct run_gpu *gpu)
+char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame)
 {
-	const struct column *start = frame_find(gpu->counts, FRAME_START, NULL, NULL);
-	const struct column *end = frame_find(gpu->counts, FRAME_END, NULL, NULL);
+	double ns = frame_time(frame, FRAME_END, 0) - frame_time(frame, FRAME_START, 0);
 	const char *chip = run_property(gpu, "gpu_arch");
-	size_t nr_rows = gpu->counts->nr_rows;
 	GString *text = g_string_new(NULL);
 
 	g_string_printf(text, "GPU %u", gpu->number);
 	if (chip)
 		g_string_append_printf(text, " (%s)", chip);
-	if (run->imported)
-		g_string_append_printf(text, ", %zu dispatch%s", nr_rows, nr_rows == 1 ? "" : "es");
-	else if (start && end)
-		g_string_append_printf(text, ", %.3f s",
-				       (column_get(end, 0) - column_get(start, 0)) / 1e9);
+	if (frame_has_dispatches(frame))
+		g_string_append_printf(text, ", %zu dispatch%s", frame->nr_rows,
+				       frame->nr_rows == 1 ? "" : "es");
+	else if (!isnan(ns))
+		g_string_append_printf(text, ", %.3f s", ns / 1e9);
 	return g_string_free(text, false);
 }
 
-static char *format_cell(const struct sheet_cell *cell, GPtrArray *reasons, GHashTable *numbers)
+static char *format_cell(const struct value *cell, GPtrArray *reasons, GHashTable *numbers)
 {
 	if (!cell->reason)
 		return g_strdup(cell->text) ?: sheet_format_number(cell->number);
-	if (!*cell->reason)
+	if (cell->reason == sheet_empty)
 		return g_strdup("");
 	if (!g_hash_table_contains(numbers, cell->reason)) {
-		g_ptr_array_add(reasons, cell->reason);
-		g_hash_table_insert(numbers, cell->reason, GUINT_TO_POINTER(reasons->len));
+		g_ptr_array_add(reasons, (char *)cell->reason);
+		g_hash_table_insert(numbers, (char *)cell->reason, GUINT_TO_POINTER(reasons->len));
 	}
 	return g_strdup_printf("[%u]",
 			       GPOINTER_TO_UINT(g_hash_table_lookup(numbers, cell->reason)));
@@ -184,9 +135,9 @@ static double coverage_of(const struct sheet_row *row)
 {
 	double coverage = 1;
 
-	for (unsigned int i = 0; i < row->cells->len; i++)
-		if (!sheet_cell(row, i)->reason)
-			coverage = MIN(coverage, sheet_cell(row, i)->coverage);
+	for_each_element(const struct value, cell, row->cells)
+		if (!cell->reason)
+			coverage = MIN(coverage, cell->coverage);
 	return coverage;
 }
 
@@ -218,17 +169,14 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 	g_autoptr(GPtrArray) line = g_ptr_array_new();
 	bool has_unit = false, is_scaled = false, has_gloss = false;
 
-	for (unsigned int i = 0; i < sheet->rows->len; i++) {
-		const struct sheet_row *row = sheet->rows->pdata[i];
-
+	for_each_item(const struct sheet_row, row, sheet->rows) {
 		has_unit |= !!*row->unit;
 		is_scaled |= coverage_of(row) < 1;
 		has_gloss |= !!row->gloss;
 	}
-	add_heading(line, numeric, sheet->head->heading ?: "", false);
-	for (unsigned int i = 0; i < sheet->head->columns->len; i++)
-		add_heading(line, numeric, sheet_column(sheet, i)->label,
-			    sheet_column(sheet, i)->kind != PANEL_TEXT);
+	add_heading(line, numeric, sheet->heading ?: "", false);
+	for_each_element(const struct panel_column, column, sheet->columns)
+		add_heading(line, numeric, column->label, column->kind != PANEL_TEXT);
 	if (has_unit)
 		add_heading(line, numeric, "Unit", false);
 	if (is_scaled)
@@ -237,9 +185,7 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 		add_heading(line, numeric, "Meaning", false);
 	end_line(grid, line);
 
-	for (unsigned int i = 0; i < sheet->rows->len; i++) {
-		const struct sheet_row *row = sheet->rows->pdata[i];
-
+	for_each_item(const struct sheet_row, row, sheet->rows) {
 		g_ptr_array_add(line, g_strdup(row->label));
 		for (unsigned int j = 0; j < row->cells->len; j++)
 			g_ptr_array_add(line, format_cell(sheet_cell(row, j), reasons, numbers));

@@ -8,16 +8,6 @@
 /* The most points of a time line; more rows than that are averaged. */
 #define SHEET_MAX_POINTS 120
 
-/* A @number, unless it has a @text or a @reason. A reason of "" is a cell left empty. */
-struct sheet_cell {
-	double number;
-	double coverage;
-	char *text;
-	char *reason;
-	/* As in struct outcome. */
-	const char *missed;
-};
-
 /* A @value, or NaN for a gap, up to an @end that is 1 for the last interval or dispatch. */
 struct sheet_point {
 	double value;
@@ -32,14 +22,14 @@ struct sheet_point {
  * @description: or NULL
  * @gloss: as in struct panel_row
  * @featured: likewise
- * @cells: a struct sheet_cell for each column
+ * @cells: a struct value for each column
  * @points: its first formula over time, as struct sheet_point; or NULL
  */
 struct sheet_row {
-	char *label;
-	char *name;
-	char *unit;
-	char *description;
+	const char *label;
+	const char *name;
+	const char *unit;
+	const char *description;
 	const char *gloss;
 	bool featured;
 	GArray *cells;
@@ -47,55 +37,64 @@ struct sheet_row {
 };
 
 /**
- * struct sheet - a table on one GPU
+ * struct sheet - a table on one GPU; its strings, and those of its rows, belong to @frame
  * @gpu: that GPU
+ * @frame: the counts that it is made from
+ * @id: its number
+ * @title: perhaps empty
  * @panel: the title of its panel, if it is the panel's first table; otherwise NULL
- * @head: the table's id, title, heading and columns, as they are to be shown
+ * @heading: of the rows' labels
+ * @columns: each struct panel_column, as it is to be shown
  * @rows: each struct sheet_row
  * @note: what it leaves out, or NULL
  */
 struct sheet {
 	const struct run_gpu *gpu;
-	char *panel;
-	struct panel_table *head;
+	const struct frame *frame;
+	unsigned int id;
+	const char *title;
+	const char *panel;
+	const char *heading;
+	GArray *columns;
 	GPtrArray *rows;
-	char *note;
+	const char *note;
 };
 
-/**
- * struct report - evaluated panels
- * @run: their counts
- * @flags: how they were evaluated
- * @sheets: each struct sheet, by GPU
- * @heads: a list of one panel, which owns the sheets' heads
- */
-struct report {
-	const struct run *run;
-	enum report_flags flags;
-	GPtrArray *sheets;
-	GPtrArray *heads;
-};
-
-struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsigned int id,
-			const char *title);
+struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsigned int id);
+void sheet_add_column(struct sheet *sheet, enum panel_column_kind kind, const char *label,
+		      const char *unit);
 struct sheet_row *sheet_add_row(struct sheet *sheet, const char *label);
-void sheet_add_number(struct sheet_row *row, double number);
-void sheet_add_text(struct sheet_row *row, const char *text);
+/* Adds to the last row. */
+void sheet_add_cell(struct sheet *sheet, struct value value);
+#define sheet_add_text(sheet, string) \
+	sheet_add_cell(sheet, (struct value){ .text = string, .coverage = 1 })
 
-#define sheet_column(sheet, i) (&g_array_index((sheet)->head->columns, struct panel_column, i))
-#define sheet_cell(row, i)     (&g_array_index((row)->cells, struct sheet_cell, i))
+#define sheet_column(sheet, i) (&g_array_index((sheet)->columns, struct panel_column, i))
+#define sheet_cell(row, i)     (&g_array_index((row)->cells, struct value, i))
+
+/* The reason of a cell that is to be shown blank. */
+extern const char sheet_empty[];
+
+/* Calls @visit for each cell of the report that is not just text. */
+typedef void cell_visitor(const struct sheet *sheet, const struct sheet_row *row,
+			  const struct panel_column *column, const struct value *value, void *data);
+void report_each_cell(const struct report *report, cell_visitor *visit, void *data);
 
 /* Fills in one of Omniperf's raw tables. */
-void listing_fill(struct sheet *sheet, const char *file, bool is_dump);
+void listing_fill(struct sheet *sheet, const char *file);
 
 /* What the text and the page share. */
+
+/* The rows that a time line runs over. */
+#define sheet_time_line(gpu) \
+	(frame_has_dispatches((gpu)->counts) ? (gpu)->counts : (gpu)->intervals)
 
 /* A number to about four digits, or all those of its whole part. */
 char *sheet_format_number(double number);
 /* Empty for all of the time. */
 char *sheet_format_coverage(double coverage);
 /* Such as "GPU 0 (gfx90a), 3 dispatches". */
-char *sheet_describe_gpu(const struct run *run, const struct run_gpu *gpu);
+char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame);
 
 /*
  * The strings of a table: the header, then each row; each is a vector. The unit, the

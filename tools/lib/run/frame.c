@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <math.h>
 #include <string.h>
-#include <util/util.h>
 
 #include "frame.h"
 
@@ -65,11 +64,12 @@ char *frame_key(const char *name)
 	return key;
 }
 
-static struct column *column_new(void)
+static struct column *column_new(const struct frame *frame)
 {
 	struct column *column = g_new0(struct column, 1);
 
-	column->coverage = 1;
+	column->frame = frame;
+	column->summary.coverage = 1;
 	column->chunks = g_ptr_array_new_with_free_func(g_free);
 	return column;
 }
@@ -81,7 +81,7 @@ static void column_free(void *data)
 	g_ptr_array_unref(column->chunks);
 	g_free(column->name);
 	g_free(column->level);
-	g_free(column->reason);
+	g_clear_pointer(&column->values, g_array_unref);
 	g_free(column);
 }
 
@@ -162,12 +162,12 @@ void column_explain(struct column *column, const char *format, ...)
 	g_autofree char *reason = NULL;
 	va_list args;
 
-	if (column->reason)
+	if (column->summary.reason)
 		return;
 	va_start(args, format);
 	reason = g_strdup_vprintf(format, args);
 	va_end(args);
-	column->reason = g_utf8_make_valid(reason, -1);
+	column->summary.reason = frame_string(column->frame, reason);
 }
 
 double column_get(const struct column *column, size_t row)
@@ -185,10 +185,9 @@ struct frame *frame_new(void)
 
 	frame->columns = g_ptr_array_new_with_free_func(column_free);
 	frame->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	frame->dispatch_ids = column_new();
-	frame->kernel_ids = column_new();
+	frame->dispatch_ids = column_new(frame);
+	frame->kernel_ids = column_new(frame);
 	frame->kernels = g_ptr_array_new();
-	frame->counts = g_array_new(false, false, sizeof(struct frame_count));
 	frame->strings = g_string_chunk_new(4096);
 	return frame;
 }
@@ -200,7 +199,6 @@ void frame_free(struct frame *frame)
 	column_free(frame->dispatch_ids);
 	column_free(frame->kernel_ids);
 	g_ptr_array_unref(frame->kernels);
-	g_array_unref(frame->counts);
 	g_string_chunk_free(frame->strings);
 	g_free(frame);
 }
@@ -211,8 +209,30 @@ bool frame_is_too_large(const struct frame *frame)
 	       (uint64_t)frame->columns->len * frame->nr_rows > FRAME_MAX_CELLS;
 }
 
-struct column *frame_column(struct frame *frame, const char *name, const char *level,
-			    unsigned int group)
+bool frame_has_dispatches(const struct frame *frame)
+{
+	return frame->kernels->len;
+}
+
+const char *frame_string(const struct frame *frame, const char *text)
+{
+	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+
+	return valid ? g_string_chunk_insert_const(frame->strings, valid) : NULL;
+}
+
+const char *frame_printf(const struct frame *frame, const char *format, ...)
+{
+	g_autofree char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = g_strdup_vprintf(format, args);
+	va_end(args);
+	return frame_string(frame, text);
+}
+
+struct column *frame_column(struct frame *frame, const char *name, const char *level, int group)
 {
 	g_autofree char *key = frame_key(name);
 	struct column *column = g_hash_table_lookup(frame->by_key, key);
@@ -225,7 +245,7 @@ struct column *frame_column(struct frame *frame, const char *name, const char *l
 			return column;
 
 	frame->most_twins = MAX(frame->most_twins, twins);
-	column = column_new();
+	column = column_new(frame);
 	column->name = g_strdup(name);
 	column->level = g_strdup(level);
 	column->group = group;
@@ -260,4 +280,58 @@ const struct column *frame_find(const struct frame *frame, const char *name, con
 			return column;
 	}
 	return NULL;
+}
+
+struct value frame_add_value(struct frame *frame, const char *name, int group, struct value value)
+{
+	struct column *column = frame_column(frame, name, NULL, group);
+	size_t row = frame->nr_rows - 1;
+
+	if (column->values && column->values->len > row)
+		return *column_value(column, row);
+	value.reason = frame_string(frame, value.reason);
+	value.missed = frame_string(frame, value.missed);
+	if (value.reason) {
+		column_explain(column, "%s", value.reason);
+	} else {
+		column_set(column, row, value.number);
+		value_depend_on(&column->summary, &value);
+	}
+	if (frame->keeps_values) {
+		column->values = column->values ?: g_array_new(false, true, sizeof(value));
+		g_array_insert_val(column->values, row, value);
+	}
+	return value;
+}
+
+static void add_time(struct frame *frame, const char *name, int group, double ns)
+{
+	frame_add_value(frame, name, group, (struct value){ .number = ns, .coverage = 1 });
+}
+
+void frame_add_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns)
+{
+	frame->nr_rows++;
+	add_time(frame, FRAME_START, FRAME_NO_GROUP, start_ns);
+	add_time(frame, FRAME_END, FRAME_NO_GROUP, end_ns);
+}
+
+void frame_add_duration(struct frame *frame, int group, uint64_t ns)
+{
+	add_time(frame, FRAME_END, group, frame_time(frame, FRAME_START, frame->nr_rows - 1) + ns);
+}
+
+void frame_append(struct frame *frame, const struct frame *from)
+{
+	frame->keeps_values = true;
+	frame->nr_rows++;
+	for_each_item(const struct column, column, from->columns)
+		frame_add_value(frame, column->name, column->group, *column_value(column, 0));
+}
+
+double frame_time(const struct frame *frame, const char *name, size_t row)
+{
+	const struct column *column = frame_find(frame, name, NULL, NULL);
+
+	return column ? column_get(column, row) : NAN;
 }

@@ -3,8 +3,9 @@
 #ifndef RUN_FRAME_H
 #define RUN_FRAME_H
 
-#include <glib.h>
-#include <stdbool.h>
+#include <util/text.h>
+
+#include "value.h"
 
 #define FRAME_MAX_COLUMNS 65536
 #define FRAME_MAX_TWINS	  1024
@@ -16,38 +17,31 @@
 #define FRAME_END      "End_Timestamp"
 /* The integral of the level event X is the column X_ACCUM of a dump. */
 #define FRAME_INTEGRAL "_ACCUM"
+/* The group of a period's own start and end. A group of counts may have another end. */
+#define FRAME_NO_GROUP (-1)
 
 /**
  * struct column - the values of one name; a row that has none reads as NaN
  * @name: as its file spells it
  * @level: the level event whose file it is from, or NULL
  * @group: columns with the same number were measured together
- * @coverage: the least of its values'
- * @reason: why a row has no value, or NULL
- * @missed: the processes whose work a value lacks, or NULL; of the frame's @strings
- * @nr_values: the rows that have one
- * @chunks: the values
+ * @summary: the least coverage of the rows, and the first reason and missed processes
+ * @nr_values: the rows that have a number
+ * @chunks: the numbers
+ * @values: the whole struct value of each row, if the frame keeps them; else NULL
  * @twin: the next column whose name means the same
+ * @frame: its frame
  */
 struct column {
 	char *name;
 	char *level;
-	unsigned int group;
-	double coverage;
-	char *reason;
-	const char *missed;
+	int group;
+	struct value summary;
 	size_t nr_values;
 	GPtrArray *chunks;
+	GArray *values;
 	struct column *twin;
-};
-
-/* What run_add_count() was given. @reason and @missed belong to the frame's @strings. */
-struct frame_count {
-	const struct column *column;
-	size_t row;
-	double coverage;
-	const char *reason;
-	const char *missed;
+	const struct frame *frame;
 };
 
 /**
@@ -56,11 +50,11 @@ struct frame_count {
  * @columns: each struct column, in the order of adding
  * @by_key: the first column of each meaning
  * @most_twins: the most columns that have one meaning
- * @dispatch_ids: of a dump's rows
- * @kernel_ids: of a dump's rows: indices of @kernels
+ * @dispatch_ids: of the rows, if they are dispatches
+ * @kernel_ids: likewise: indices of @kernels
  * @kernels: the distinct kernel names
- * @counts: of a run: each struct frame_count, for saving
- * @strings: holds their reasons, and the @kernels
+ * @keeps_values: see struct column; they take far more room than the numbers
+ * @strings: holds the @kernels, and the strings of values
  */
 struct frame {
 	size_t nr_rows;
@@ -70,17 +64,32 @@ struct frame {
 	struct column *dispatch_ids;
 	struct column *kernel_ids;
 	GPtrArray *kernels;
-	GArray *counts;
+	bool keeps_values;
 	GStringChunk *strings;
 };
 
 struct frame *frame_new(void);
 void frame_free(struct frame *frame);
 bool frame_is_too_large(const struct frame *frame);
+/* Otherwise its rows are periods of time. */
+bool frame_has_dispatches(const struct frame *frame);
+
+/* Both give valid UTF-8 that lives as long as @frame. @text may be NULL. */
+const char *frame_string(const struct frame *frame, const char *text);
+const char *frame_printf(const struct frame *frame, const char *format, ...) __printf(2, 3);
+
+/* Adds a row. Times are since the start of the run. */
+void frame_add_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns);
+/* Both add to the last row. Returns the value as it is kept; one that is there already stays. */
+struct value frame_add_value(struct frame *frame, const char *name, int group, struct value value);
+void frame_add_duration(struct frame *frame, int group, uint64_t ns);
+/* Copies the one row of @from, which keeps its values. */
+void frame_append(struct frame *frame, const struct frame *from);
+/* The FRAME_START or FRAME_END of a row, or NaN. */
+double frame_time(const struct frame *frame, const char *name, size_t row);
 
 /* Finds the column with exactly these attributes, or adds it. */
-struct column *frame_column(struct frame *frame, const char *name, const char *level,
-			    unsigned int group);
+struct column *frame_column(struct frame *frame, const char *name, const char *level, int group);
 
 /*
  * The first column that holds @name in any profiler's spelling, or the next one
@@ -95,8 +104,9 @@ char *frame_key(const char *name);
 bool frame_is_attribute(const char *name);
 
 /* Says why a row has no value, unless the column has a reason already. */
-void column_explain(struct column *column, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void column_explain(struct column *column, const char *format, ...) __printf(2, 3);
 void column_set(struct column *column, size_t row, double value);
 double column_get(const struct column *column, size_t row);
+#define column_value(column, row) (&g_array_index((column)->values, struct value, row))
 
 #endif /* RUN_FRAME_H */

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Runs, and what is known of their GPUs. */
-#include <catalog/formula.h>
 #include <math.h>
 #include <string.h>
-#include <util/util.h>
 
-#include "frame.h"
 #include "run.h"
 
 /* Each list is one property: rocprofiler-compute's name, then Omniperf 1's and rocprofv3's. */
@@ -36,6 +33,17 @@ static void free_property(void *data)
 	g_free(property);
 }
 
+static void free_item(void *data)
+{
+	struct item *item = data;
+
+	formula_free(item->formula);
+	g_free(item->reason);
+	g_free(item->name);
+	g_free(item->stem);
+	g_free(item);
+}
+
 static void free_gpu(void *data)
 {
 	struct run_gpu *gpu = data;
@@ -44,6 +52,11 @@ static void free_gpu(void *data)
 	g_hash_table_unref(gpu->layouts);
 	frame_free(gpu->counts);
 	frame_free(gpu->intervals);
+	frame_free(gpu->recent);
+	g_ptr_array_unref(gpu->guesses);
+	g_ptr_array_unref(gpu->items);
+	g_free(gpu->missed[PERIOD_WHOLE]);
+	g_free(gpu->missed[PERIOD_RECENT]);
 	g_free(gpu);
 }
 
@@ -53,7 +66,9 @@ struct run *run_new(const char *command)
 
 	run->command = command ? g_utf8_make_valid(command, -1) : NULL;
 	run->gpus = g_ptr_array_new_with_free_func(free_gpu);
-	run->notes = g_ptr_array_new_with_free_func(g_free);
+	run->items = g_ptr_array_new();
+	run->notes = string_list_new();
+	run->catalogs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)catalog_free);
 	return run;
 }
 
@@ -61,7 +76,9 @@ void run_free(struct run *run)
 {
 	g_free(run->command);
 	g_ptr_array_unref(run->gpus);
+	g_ptr_array_unref(run->items);
 	g_ptr_array_unref(run->notes);
+	g_hash_table_unref(run->catalogs);
 	g_free(run);
 }
 
@@ -80,38 +97,18 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	if (run->gpus->len == RUN_MAX_GPUS)
 		return NULL;
 	gpu = g_new0(struct run_gpu, 1);
+	gpu->run = run;
 	gpu->number = number;
 	gpu->properties = g_ptr_array_new_with_free_func(free_property);
 	gpu->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
+	gpu->recent = frame_new();
+	gpu->items = g_ptr_array_new_with_free_func(free_item);
+	gpu->guesses = g_ptr_array_new_with_free_func(g_free);
+	g_ptr_array_set_size(gpu->guesses, 2 * AMDGPU_PERF_MAX_BLOCKS);
 	g_ptr_array_insert(run->gpus, i, gpu);
 	return gpu;
-}
-
-void run_begin_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns)
-{
-	column_set(frame_column(frame, FRAME_START, NULL, 0), frame->nr_rows, start_ns);
-	column_set(frame_column(frame, FRAME_END, NULL, 0), frame->nr_rows++, end_ns);
-}
-
-void run_add_count(struct frame *frame, const struct run_count *count)
-{
-	struct column *column = frame_column(frame, count->name, NULL, count->group);
-	struct frame_count entry = { column, frame->nr_rows - 1, count->coverage, NULL, NULL };
-
-	if (count->reason || !isfinite(count->value)) {
-		entry.reason = g_string_chunk_insert_const(frame->strings,
-							   count->reason ?: "not counted");
-		column->reason = column->reason ?: g_utf8_make_valid(entry.reason, -1);
-	} else {
-		column_set(column, entry.row, count->value);
-		column->coverage = MIN(column->coverage, count->coverage);
-		if (count->missed)
-			entry.missed = g_string_chunk_insert_const(frame->strings, count->missed);
-		column->missed = column->missed ?: entry.missed;
-	}
-	g_array_append_val(frame->counts, entry);
 }
 
 static const char *first_name(const char *name)
@@ -135,12 +132,9 @@ bool run_property_is_number(const char *name)
 static struct run_property *find_property(const struct run_gpu *gpu, const char *name)
 {
 	name = first_name(name);
-	for (unsigned int i = 0; i < gpu->properties->len; i++) {
-		struct run_property *property = gpu->properties->pdata[i];
-
+	for_each_item(struct run_property, property, gpu->properties)
 		if (!g_ascii_strcasecmp(property->name, name))
 			return property;
-	}
 	return NULL;
 }
 
@@ -181,6 +175,18 @@ const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu)
 	const char *name = run_property(gpu, "gpu_arch");
 
 	return name ? catalog_find_chip(name, NULL) : NULL;
+}
+
+bool run_load_catalog(struct run_gpu *gpu, char **files, GPtrArray *notes, GError **error)
+{
+	const struct amdgpu_perf_chip *chip = run_chip(gpu);
+	GHashTable *catalogs = gpu->run->catalogs;
+
+	if (chip && !g_hash_table_lookup(catalogs, chip))
+		g_hash_table_insert(catalogs, (void *)chip,
+				    catalog_load(chip, files, notes, error));
+	gpu->catalog = g_hash_table_lookup(catalogs, chip);
+	return gpu->catalog || !chip;
 }
 
 /* A dump says how many units there are, but not which; sums and means need no more. */
@@ -231,23 +237,37 @@ bool run_has_layouts(const struct run_gpu *gpu)
 	       find_topology(gpu, &topology);
 }
 
-void run_layout(const struct run_gpu *gpu, const struct amdgpu_perf_block *block, bool smaller,
-		struct formula_layout *layout)
+const struct formula_layout *run_layout(const struct run_gpu *gpu,
+					const struct amdgpu_perf_block *block, bool smaller)
 {
-	const struct formula_layout *known = g_hash_table_lookup(gpu->layouts, block->name);
+	const struct amdgpu_perf_chip *chip = catalog_chip(gpu->catalog);
+	void **guess = &gpu->guesses->pdata[2 * (block - chip->blocks) + smaller];
+	const struct formula_layout *known = *guess ?:
+						      g_hash_table_lookup(gpu->layouts, block->name);
 	struct amdgpu_perf_topology topology;
 
-	if (known) {
-		*layout = *known;
-		return;
-	}
+	if (known)
+		return known;
 	if (!find_topology(gpu, &topology)) {
-		const struct amdgpu_perf_chip *chip = run_chip(gpu);
 		unsigned int xccs = MAX(chip->xccs - smaller, 1);
 		unsigned int ses = xccs * (chip->ses - smaller);
 
 		spread_units(chip, xccs, ses, ses * chip->sas * (chip->cus - smaller), &topology);
 	}
-	memset(layout, 0, sizeof(*layout));
-	formula_layout_of(block, &topology, layout);
+	*guess = g_new0(struct formula_layout, 1);
+	formula_layout_of(block, &topology, *guess);
+	return *guess;
+}
+
+static void give_layout(void *gpu, const struct amdgpu_perf_block *block,
+			struct formula_layout *layout)
+{
+	*layout = *run_layout(gpu, block, false);
+}
+
+GArray *run_counters(const struct run_gpu *gpu, const struct formula *formula, GError **error)
+{
+	struct formula_gpu source = { .layout = give_layout, .data = (void *)gpu };
+
+	return formula_counters(formula, &source, error);
 }

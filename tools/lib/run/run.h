@@ -1,21 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* Measurements to report on: a run of stat, live or saved, or another profiler's dump. */
+/*
+ * A run is the only kind of result: whatever is counted, read from a saved file or
+ * imported from another profiler becomes one, and every output is drawn from one.
+ */
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
+#include <catalog/formula.h>
+
+#include "frame.h"
 
 #define RUN_MAX_GPUS	   256
 #define RUN_MAX_PROPERTIES 1024
 
-struct amdgpu_perf_block;
-struct amdgpu_perf_chip;
-struct formula_layout;
-struct frame;
-struct gpu;
+#define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
+struct lines;
+
+/* A run that is being counted has values for both. */
+enum period {
+	PERIOD_WHOLE,
+	PERIOD_RECENT,
+	NR_PERIODS,
+};
 
 /* A column of Omniperf's sysinfo.csv, which a panel reads as $name. */
 struct run_property {
@@ -24,69 +31,88 @@ struct run_property {
 };
 
 /**
+ * struct item - an event or metric that the user asked to have counted on one GPU
+ * @gpu: that GPU
+ * @origin: the place of its name among all that were asked for
+ * @name: as shown, with any [instance]
+ * @stem: the same without it
+ * @instance: a flat instance, or -1
+ * @unit: perhaps empty
+ * @of: the level event that it integrates, if it is an accumulator
+ * @reason: why this GPU cannot measure it, or NULL
+ * @formula: NULL for a plain count
+ * @is_extreme: that count is of the largest or smallest instance
+ * @values: for each period; counting gives a count's, and eval_items() a formula's
+ */
+struct item {
+	struct run_gpu *gpu;
+	unsigned int origin;
+	char *name;
+	char *stem;
+	int instance;
+	const char *unit;
+	const char *of;
+	char *reason;
+	struct formula *formula;
+	bool is_extreme;
+	struct value values[NR_PERIODS];
+};
+
+/**
  * struct run_gpu - what one GPU measured
+ * @run: its run
  * @number: the GPU's number, or its id in a dump
  * @properties: each struct run_property; "gpu_arch" is the chip, if that is known
+ * @catalog: the definitions of that chip, or NULL
  * @layouts: the struct formula_layout of each block's name; empty for a dump
- * @counts: the one row of a whole run, or a row for each dispatch of a dump
- * @intervals: a row for each interval of a run
+ * @guesses: those that run_layout() has worked out instead
+ * @counts: one row for the whole run, or a row for each dispatch
+ * @intervals: a row for each interval
+ * @recent: one row for the latest interval; this and the rest only while counting
+ * @items: each struct item, which it owns
+ * @missed: for each period, the processes that its gated events have missed, or NULL
+ * @is_up: it gave the latest sample
  */
 struct run_gpu {
+	struct run *run;
 	unsigned int number;
 	GPtrArray *properties;
+	const struct catalog *catalog;
 	GHashTable *layouts;
+	GPtrArray *guesses;
 	struct frame *counts;
 	struct frame *intervals;
+	struct frame *recent;
+	GPtrArray *items;
+	char *missed[NR_PERIODS];
+	bool is_up;
 };
+
+#define run_frame(gpu, period) (*((period) == PERIOD_WHOLE ? &(gpu)->counts : &(gpu)->recent))
 
 /**
  * struct run - measurements
  * @command: what was measured, or NULL
- * @imported: it is from another tool's files
- * @gpus: each struct run_gpu
+ * @imported: it is from another tool's files, which name some counts differently
+ * @gpus: each struct run_gpu, by number
+ * @items: those of all GPUs, by name and then by GPU
  * @notes: strings that say what the values leave out; saved, and shown by report
+ * @catalogs: the struct catalog of each chip, which it owns
  */
 struct run {
 	char *command;
 	bool imported;
 	GPtrArray *gpus;
+	GPtrArray *items;
 	GPtrArray *notes;
-};
-
-/**
- * struct run_count - one value
- * @name: the catalog's name of an event, for its sum over the instances (a level
- *	event's is its integral); NAME[3], NAME_max or NAME_min; or a metric's name
- * @group: the same number for counts that were taken over the same time. A name may
- *	be in several groups; a formula takes the copies that belong together.
- * @value: scaled to the whole period
- * @coverage: the share of the period that was counted, 0 to 1
- * @reason: why there is no value, or NULL
- * @missed: the processes whose work it lacks, or NULL
- */
-struct run_count {
-	const char *name;
-	unsigned int group;
-	double value;
-	double coverage;
-	const char *reason;
-	const char *missed;
+	GHashTable *catalogs;
 };
 
 struct run *run_new(const char *command);
 void run_free(struct run *run);
 
-/* Also finds out the GPU's clocks and sizes, as far as sysfs shows them. */
-struct run_gpu *run_add_gpu(struct run *run, const struct gpu *gpu);
-
-/*
- * Begins a row of gpu->counts (once) or of gpu->intervals, and adds to that row.
- * Times are since the start of the run.
- */
-void run_begin_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns);
-void run_add_count(struct frame *frame, const struct run_count *count);
-
 bool run_save(const struct run *run, const char *path, GError **error);
+bool saved_run_read(struct run *run, struct lines *lines, GError **error);
 
 /**
  * struct run_filter - the dispatches of a dump to read
@@ -116,11 +142,32 @@ double run_number(const struct run_gpu *gpu, const char *name);
 /* NULL if it is not known, or is one that has no tables. */
 const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu);
 
+/* Gives @gpu the catalog of its chip, if that is known. The rest is as in catalog_load(). */
+bool run_load_catalog(struct run_gpu *gpu, char **files, GPtrArray *notes, GError **error);
+
 /* Whether the instances of the GPU's blocks are known; a dump's follow from its properties. */
 bool run_has_layouts(const struct run_gpu *gpu);
 
-/* Where they are not known, @layout is that of the largest part, or of a @smaller one. */
-void run_layout(const struct run_gpu *gpu, const struct amdgpu_perf_block *block, bool smaller,
-		struct formula_layout *layout);
+/* Where they are not known, this is the layout of the largest part, or of a @smaller one. */
+const struct formula_layout *run_layout(const struct run_gpu *gpu,
+					const struct amdgpu_perf_block *block, bool smaller);
+/* formula_counters() for this GPU. */
+GArray *run_counters(const struct run_gpu *gpu, const struct formula *formula, GError **error);
+
+/* names.c */
+
+/* Such as amdgpu_tcc/TCC_HIT/. */
+bool is_perf_spelling(const char *name);
+/* The names in the argument of -e or -M. Each of perf's braces gives an empty one. */
+char **split_names(const char *text);
+/* What a run calls the count: TCC_HIT, TCC_HIT[3], TCC_HIT_max and so on. */
+char *counter_name(const struct formula_counter *counter);
+bool check_not_attribute(const char *name, GError **error);
+/*
+ * Checks NAME=FORMULA and returns NAME. @taken, a string_map_new(), remembers it, so
+ * that no other formula gets a name that a saved run would take for the same.
+ */
+char *claim_formula_name(const struct catalog *catalog, GHashTable *taken, const char *text,
+			 GError **error);
 
 #endif /* RUN_RUN_H */

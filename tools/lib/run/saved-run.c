@@ -1,12 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The file of "stat --save"; see Documentation/admin-guide/saved-runs.rst. */
-#include <catalog/formula.h>
 #include <errno.h>
-#include <import/dump.h>
 #include <jansson.h>
 #include <string.h>
+#include <util/lines.h>
 
-#include "frame.h"
+#include "run.h"
 
 #define FORMAT	"amdgpu-perf-run"
 #define VERSION 1
@@ -44,11 +43,8 @@ static json_t *pack_gpu(const struct run_gpu *gpu)
 	const struct amdgpu_perf_chip *chip = run_chip(gpu);
 	json_t *properties = json_object(), *blocks = json_object();
 
-	for (unsigned int i = 0; i < gpu->properties->len; i++) {
-		const struct run_property *property = gpu->properties->pdata[i];
-
+	for_each_item(const struct run_property, property, gpu->properties)
 		json_object_set_new(properties, property->name, json_string(property->text));
-	}
 	for (unsigned int i = 0; chip && i < chip->nr_blocks; i++) {
 		const char *name = chip->blocks[i].name;
 		const struct formula_layout *layout = g_hash_table_lookup(gpu->layouts, name);
@@ -60,32 +56,36 @@ static json_t *pack_gpu(const struct run_gpu *gpu)
 			 properties, "blocks", blocks);
 }
 
-static json_t *pack_count(const struct frame_count *count)
+static json_t *pack_count(const struct column *column, const struct value *value)
 {
-	const struct column *column = count->column;
-	json_t *value = count->reason ? json_null() : json_real(column_get(column, count->row));
-
-	return json_pack("{so sI so sf so* so*}", "name", valid_string(column->name), "group",
-			 (json_int_t)column->group, "value", value, "coverage", count->coverage,
-			 "reason", count->reason ? valid_string(count->reason) : NULL, "missed",
-			 count->missed ? valid_string(count->missed) : NULL);
+	return json_pack("{so si so sf ss* ss*}", "name", valid_string(column->name), "group",
+			 column->group, "value",
+			 value->reason ? json_null() : json_real(value->number), "coverage",
+			 value->coverage, "reason", value->reason, "missed",
+			 value->reason ? NULL : value->missed);
 }
 
 static void write_periods(FILE *file, const char *type, unsigned int gpu, const struct frame *frame)
 {
-	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
-	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
-	const struct frame_count *counts = (const struct frame_count *)frame->counts->data;
-	size_t next = 0;
-
 	for (size_t row = 0; row < frame->nr_rows; row++) {
-		json_t *list = json_array();
+		json_int_t start = frame_time(frame, FRAME_START, row);
+		json_int_t end = frame_time(frame, FRAME_END, row);
+		json_t *counts = json_array(), *groups = json_array();
 
-		for (; next < frame->counts->len && counts[next].row == row; next++)
-			json_array_append_new(list, pack_count(&counts[next]));
-		write_line(file, json_pack("{ss si sI sI so}", "type", type, "gpu", gpu, "start_ns",
-					   (json_int_t)column_get(start, row), "end_ns",
-					   (json_int_t)column_get(end, row), "counts", list));
+		for_each_item(const struct column, column, frame->columns) {
+			const struct value *value = column_value(column, row);
+
+			if (!frame_is_attribute(column->name))
+				json_array_append_new(counts, pack_count(column, value));
+			else if (column->group != FRAME_NO_GROUP)
+				json_array_append_new(groups,
+						      json_pack("{si sI}", "group", column->group,
+								"duration_ns",
+								(json_int_t)value->number - start));
+		}
+		write_line(file,
+			   json_pack("{ss si sI sI so so}", "type", type, "gpu", gpu, "start_ns",
+				     start, "end_ns", end, "counts", counts, "groups", groups));
 	}
 }
 
@@ -103,13 +103,11 @@ bool run_save(const struct run *run, const char *path, GError **error)
 		return text_error(error, path, 0, "%s", g_strerror(errno));
 
 	notes = json_array();
-	for (unsigned int i = 0; i < run->notes->len; i++)
-		json_array_append_new(notes, valid_string(run->notes->pdata[i]));
+	for_each_item(const char, note, run->notes)
+		json_array_append_new(notes, valid_string(note));
 	write_line(file, json_pack("{ss si ss? so}", "format", FORMAT, "version", VERSION,
 				   "command", run->command, "notes", notes));
-	for (unsigned int i = 0; i < run->gpus->len; i++) {
-		const struct run_gpu *gpu = run->gpus->pdata[i];
-
+	for_each_item(const struct run_gpu, gpu, run->gpus) {
 		write_line(file, pack_gpu(gpu));
 		write_periods(file, "interval", gpu->number, gpu->intervals);
 		write_periods(file, "total", gpu->number, gpu->counts);
@@ -222,41 +220,60 @@ static bool read_gpu(struct reader *reader, struct run_gpu *gpu, json_t *line)
 	return true;
 }
 
-static bool read_count(struct reader *reader, struct frame *frame, json_t *json)
+static bool check_size(struct reader *reader, const struct frame *frame)
 {
-	struct run_count count = {};
-	json_int_t group = 0;
-	json_t *value;
-
-	if (!unpack(reader, json, "{ss s?I so sF s?s}", "name", &count.name, "group", &group,
-		    "value", &value, "coverage", &count.coverage, "missed", &count.missed) ||
-	    !check(reader, "coverage", count.coverage, 0, 1) ||
-	    !(json_is_null(value) ? unpack(reader, json, "{ss}", "reason", &count.reason) :
-				    unpack(reader, value, "F", &count.value)))
-		return false;
-	if (frame_is_attribute(count.name))
-		return lines_error(reader->lines, reader->error, "%s is no counter", count.name);
-	count.group = group;
-	run_add_count(frame, &count);
-	/* Only saving needs this list, which is far larger than the columns. */
-	g_array_set_size(frame->counts, 0);
 	return !frame_is_too_large(frame) ||
 	       lines_error(reader->lines, reader->error, FRAME_LIMITS);
+}
+
+static bool read_count(struct reader *reader, struct frame *frame, json_t *json)
+{
+	struct value value = {};
+	const char *name;
+	json_t *number;
+	int group = 0;
+
+	if (!unpack(reader, json, "{ss s?i so sF s?s}", "name", &name, "group", &group, "value",
+		    &number, "coverage", &value.coverage, "missed", &value.missed) ||
+	    !check(reader, "coverage", value.coverage, 0, 1) ||
+	    !(json_is_null(number) ? unpack(reader, json, "{ss}", "reason", &value.reason) :
+				     unpack(reader, number, "F", &value.number)))
+		return false;
+	if (frame_is_attribute(name))
+		return lines_error(reader->lines, reader->error, "%s is no counter", name);
+	frame_add_value(frame, name, group, value);
+	return check_size(reader, frame);
+}
+
+static bool read_group(struct reader *reader, struct frame *frame, json_t *json)
+{
+	json_int_t ns;
+	int group;
+
+	if (!unpack(reader, json, "{si sI}", "group", &group, "duration_ns", &ns) ||
+	    !check(reader, "group", group, 0, G_MAXINT) ||
+	    !check(reader, "duration_ns", ns, 0, G_MAXINT64))
+		return false;
+	frame_add_duration(frame, group, ns);
+	return check_size(reader, frame);
 }
 
 static bool read_period(struct reader *reader, struct frame *frame, json_t *line)
 {
 	json_int_t start, end;
-	json_t *counts, *count;
+	json_t *counts, *json;
 	size_t i;
 
 	if (!unpack(reader, line, "{sI sI so}", "start_ns", &start, "end_ns", &end, "counts",
 		    &counts) ||
 	    !check(reader, "start_ns", start, 0, end))
 		return false;
-	run_begin_period(frame, start, end);
-	json_array_foreach(counts, i, count)
-		if (!read_count(reader, frame, count))
+	frame_add_period(frame, start, end);
+	json_array_foreach(counts, i, json)
+		if (!read_count(reader, frame, json))
+			return false;
+	json_array_foreach(json_object_get(line, "groups"), i, json)
+		if (!read_group(reader, frame, json))
 			return false;
 	return true;
 }
@@ -285,14 +302,11 @@ static bool read_record(struct reader *reader, const char *type, json_t *line)
 
 static bool check_end(struct reader *reader)
 {
-	for (unsigned int i = 0; i < reader->run->gpus->len; i++) {
-		const struct run_gpu *gpu = reader->run->gpus->pdata[i];
-
+	for_each_item(const struct run_gpu, gpu, reader->run->gpus)
 		if (!gpu->counts->nr_rows)
 			return lines_error(reader->lines, reader->error,
 					   "GPU %u has no total: the run did not finish",
 					   gpu->number);
-	}
 	if (lines_next_content(reader->lines, reader->error))
 		return lines_error(reader->lines, reader->error, "text after the end of the run");
 	return !*reader->error;

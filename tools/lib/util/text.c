@@ -19,6 +19,20 @@ bool set_error(GError **error, const char *format, ...)
 	return false;
 }
 
+bool add_note(GPtrArray *notes, const char *format, ...)
+{
+	g_autofree char *note = NULL;
+	va_list args;
+
+	va_start(args, format);
+	note = g_strdup_vprintf(format, args);
+	va_end(args);
+	if (g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+		return false;
+	g_ptr_array_add(notes, g_steal_pointer(&note));
+	return true;
+}
+
 gboolean text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
 {
 	g_autofree char *cause = NULL;

@@ -16,6 +16,9 @@ GQuark text_error_quark(void);
 /* Sets @error and returns false. */
 bool set_error(GError **error, const char *format, ...) __printf(2, 3);
 
+/* Adds to a list of strings that owns them, unless it is there. Returns whether it is new. */
+bool add_note(GPtrArray *notes, const char *format, ...) __printf(2, 3);
+
 /* Sets @error to "FILE:LINE: cause", or "FILE: cause" for line 0, and returns false. */
 __printf(4, 5) gboolean
 	text_error(GError **error, const char *file, unsigned int line, const char *format, ...);

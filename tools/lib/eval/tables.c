@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+/* The rows that a panel's table has on a GPU, and what they need counted. */
+#include "bind.h"
+
+static struct panel_row *add_metric(GPtrArray *rows, const struct catalog_entry *metric)
+{
+	struct panel_row *row = panel_add_name(rows, metric->name);
+
+	row->unit = g_strdup(metric->unit);
+	row->description = g_strdup(metric->description);
+	return row;
+}
+
+static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
+				   const struct builtin_row *from)
+{
+	double peak = scope_number(scope, from->peak).number;
+	struct panel_row *row;
+
+	if (!(peak > 0))
+		return NULL;
+	row = panel_add_row(rows, from->name);
+	row->unit = g_strdup("%");
+	row->description = g_strdup_printf("%s as a share of this GPU's peak, %.0f.", from->of,
+					   peak);
+	g_ptr_array_add(row->cells, g_strdup_printf("100 * %s / (%s)", from->of, from->peak));
+	return row;
+}
+
+static GPtrArray *builtin_rows(const struct scope *scope, const struct panel_table *table,
+			       const char **reason)
+{
+	const struct catalog *catalog = scope->gpu->catalog;
+	g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
+	GPtrArray *rows = panel_new_rows();
+	g_autoptr(GPtrArray) rest = NULL;
+
+	if (!catalog) {
+		*reason = "the metrics depend on the chip; name it with --chip";
+		return rows;
+	}
+	for (const struct builtin_row *from = table->builtin; from->name; from++) {
+		struct catalog_match match;
+		struct panel_row *row;
+
+		if ((from->spare && rows->len) ||
+		    !catalog_lookup(catalog, from->of ?: from->name, &match, NULL))
+			continue;
+		row = from->peak ? add_share(rows, scope, from) : add_metric(rows, match.entry);
+		if (row) {
+			row->gloss = from->gloss;
+			row->featured = from->featured;
+			g_hash_table_add(shown, row->name);
+		}
+	}
+
+	rest = table->group ? catalog_group(catalog, table->group) : g_ptr_array_new();
+	for_each_item(const struct catalog_entry, metric, rest)
+		if (!g_hash_table_contains(shown, metric->name))
+			add_metric(rows, metric);
+	if (!rows->len)
+		*reason = frame_printf(scope->frame, "%s has no published events for this",
+				       catalog_chip(catalog)->name);
+	return rows;
+}
+
+/* How often a template repeats. Fused-off L2 channels leave holes in the numbers. */
+static unsigned int find_range(const struct scope *scope, const struct panel_table *table,
+			       const char **reason)
+{
+	const struct formula_layout *l2 = g_hash_table_lookup(scope->gpu->layouts,
+							      scope_l2_block(scope));
+	struct value range;
+
+	if (l2 && !g_ascii_strcasecmp(table->range, "$total_l2_chan"))
+		return MIN(amdgpu_perf_shape_size(&l2->shape), PANEL_MAX_RANGE);
+	range = scope_number(scope, table->range);
+	if (range.number >= 0 && range.number <= PANEL_MAX_RANGE)
+		return range.number;
+	*reason = isnan(range.number) && range.reason ?
+			  range.reason :
+			  "the range is not 0 to " G_STRINGIFY(PANEL_MAX_RANGE);
+	return 0;
+}
+
+static void add_instance(GPtrArray *rows, const struct panel_row *template, const char *placeholder,
+			 unsigned int instance)
+{
+	g_autofree char *number = g_strdup_printf("%u", instance);
+	g_autofree char *name = panel_replace(template->name, placeholder, number);
+	struct panel_row *row = panel_add_row(rows, name);
+
+	row->unit = g_strdup(template->unit);
+	row->level = g_strdup(template->level);
+	for (unsigned int i = 0; i < template->cells->len; i++)
+		g_ptr_array_add(row->cells,
+				panel_replace(template->cells->pdata[i], placeholder, number));
+}
+
+GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *table,
+			   const char **reason)
+{
+	unsigned int range;
+	GPtrArray *rows;
+
+	if (table->builtin)
+		return builtin_rows(scope, table, reason);
+	if (!table->placeholder)
+		return g_ptr_array_ref(table->rows);
+	rows = panel_new_rows();
+	range = find_range(scope, table, reason);
+	for (unsigned int instance = 0; instance < range; instance++)
+		for_each_item(const struct panel_row, template, table->rows)
+			add_instance(rows, template, table->placeholder, instance);
+	return rows;
+}
+
+struct calc *eval_cell_formula(const struct panel_table *table, const struct panel_row *row,
+			       unsigned int i, GError **error)
+{
+	if (!row->cells->pdata[i] || row->reason ||
+	    g_array_index(table->columns, struct panel_column, i).kind == PANEL_TEXT)
+		return NULL;
+	return calc_parse(row->cells->pdata[i], table->dialect, error);
+}
+
+/* @seen has each name of @unknown, and each of @sets as its names with a space before each. */
+struct needs {
+	GPtrArray *sets;
+	GHashTable *seen;
+	GString *unknown;
+};
+
+static int compare_names(const void *a, const void *b)
+{
+	return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static void need_formula(struct needs *needs, const struct scope *scope, const struct calc *calc)
+{
+	g_autoptr(GPtrArray) names = string_list_new();
+	g_autoptr(GString) set = g_string_new(NULL);
+	const char *previous = "";
+
+	scope_collect(scope, calc, names);
+	g_ptr_array_sort(names, compare_names);
+	for_each_item(const char, name, names) {
+		g_autofree char *level = level_of(scope, name);
+		g_autoptr(Formula) formula = formula_new(scope->gpu->catalog, level ?: name, NULL);
+		g_autoptr(GArray) counters = formula ? run_counters(scope->gpu, formula, NULL) :
+						       NULL;
+		g_autofree char *key = frame_key(name);
+
+		if (!strcmp(key, FRAME_START) || !strcmp(key, FRAME_END) || !strcmp(name, previous))
+			continue;
+		if (!counters) {
+			if (g_hash_table_add(needs->seen, g_strdup(name)))
+				g_string_append_printf(needs->unknown, " %s", name);
+			return;
+		}
+		if (counters->len)
+			g_string_append_printf(set, " %s", level ?: name);
+		previous = name;
+	}
+	if (set->len && g_hash_table_add(needs->seen, g_strdup(set->str)))
+		g_ptr_array_add(needs->sets, g_strsplit(set->str + 1, " ", -1));
+}
+
+static void need_table(struct needs *needs, struct scope *scope, const struct panel_table *table)
+{
+	const char *ignored;
+	g_autoptr(GPtrArray) rows = eval_table_rows(scope, table, &ignored);
+
+	for_each_item(const struct panel_row, row, rows) {
+		scope->level = row->level;
+		for (unsigned int i = 0; i < row->cells->len; i++) {
+			g_autoptr(Calc) calc = eval_cell_formula(table, row, i, NULL);
+
+			if (calc)
+				need_formula(needs, scope, calc);
+		}
+	}
+}
+
+GPtrArray *eval_needs(const GPtrArray *panels, enum norm norm, const struct run_gpu *gpu)
+{
+	g_autoptr(GHashTable) seen = string_set_new();
+	g_autoptr(GString) unknown = g_string_new(NULL);
+	struct needs needs = { g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), seen,
+			       unknown };
+
+	for_each_item(const struct panel, panel, panels) {
+		for_each_item(const struct panel_table, table, panel->tables) {
+			struct scope scope = { gpu, gpu->counts, norm ?: panel->norm,
+					       .labels = table->labels };
+
+			need_table(&needs, &scope, table);
+			if (table->listing && strcmp(table->listing, "sysinfo.csv"))
+				add_note(gpu->run->notes,
+					 "%s: table %u lists %s, which only a dump has",
+					 panel->file, table->id, table->listing);
+		}
+		if (unknown->len)
+			add_note(gpu->run->notes, "%s: %s has no counter for:%s", panel->file,
+				 catalog_chip(gpu->catalog)->name, unknown->str);
+		g_string_truncate(unknown, 0);
+	}
+	return needs.sets;
+}

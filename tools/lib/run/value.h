@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* Every count, metric and table cell is one of these: exact, marked, or absent with a reason. */
+#ifndef RUN_VALUE_H
+#define RUN_VALUE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* As the kernel gives it: @count was seen in @running of @enabled nanoseconds. */
+struct reading {
+	uint64_t count;
+	uint64_t enabled;
+	uint64_t running;
+};
+
+/**
+ * struct value - a result; its strings belong to the frame that it is from
+ * @number: the value, unless there is a @text or a @reason
+ * @text: the value of a cell that holds a string, or NULL
+ * @reason: why there is no value, or NULL
+ * @coverage: the share of the period that was counted, 0 to 1; the least of a formula's counts
+ * @missed: the processes whose work it lacks, or NULL
+ * @is_count: it was just counted, and so has the next two
+ * @count: @number with all of its 64 bits
+ * @reading: what it was made from
+ */
+struct value {
+	double number;
+	const char *text;
+	const char *reason;
+	double coverage;
+	const char *missed;
+	bool is_count;
+	uint64_t count;
+	struct reading reading;
+};
+
+/* A result is no more complete than any of its inputs. */
+static inline void value_depend_on(struct value *value, const struct value *input)
+{
+	if (input->coverage < value->coverage)
+		value->coverage = input->coverage;
+	value->missed = value->missed ?: input->missed;
+}
+
+#endif /* RUN_VALUE_H */
