@@ -3,7 +3,7 @@
 #ifndef AMDGPU_PERF_OPTIONS_H
 #define AMDGPU_PERF_OPTIONS_H
 
-#include "measure.h"
+#include <counting/measure.h>
 #include <report/report.h>
 
 #include "builtin.h"

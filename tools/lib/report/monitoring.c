@@ -7,7 +7,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include <report/report.h>
+#include "report.h"
 
 /* What is given of each item, and then of each GPU. */
 enum figure {

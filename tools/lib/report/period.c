@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include <report/sheet.h>
+#include "sheet.h"
 
 #define VALUE_WIDTH    16
 #define MAX_NAME_WIDTH 48

@@ -6,7 +6,7 @@
 #ifndef COUNTING_MEASURE_H
 #define COUNTING_MEASURE_H
 
-#include <counting/plan.h>
+#include "plan.h"
 
 #define ANY_GPU (-1)
 
