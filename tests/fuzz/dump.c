@@ -6,19 +6,18 @@ static bool read_counts(struct dump *dump, const char *path)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Lines) lines = lines_open(path, &error);
-	bool ok = lines && dump_read_counts(dump, lines, &error);
+	bool ok = lines && dump_read_counts(dump, lines_read_table, lines, &error);
 
 	g_assert(ok == !error);
-	dump->pass++;
 	return ok;
 }
 
-static bool read_properties(struct run *run, const char *path)
+static bool read_properties(struct dump *dump, const char *path)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Lines) lines = lines_open(path, &error);
 
-	return lines && dump_read_properties(run, lines, &error);
+	return lines && dump_read_properties(dump, lines_read_table, lines, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -32,14 +31,16 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	dump_init(&dump, run, &everything);
 	if (read_counts(&dump, path)) {
 		dump.level = size % 2 ? "SQ_LEVEL_WAVES" : NULL;
-		ok = read_counts(&dump, path) && read_properties(run, FIXTURES "dump/sysinfo.csv");
+		ok = read_counts(&dump, path) &&
+		     read_properties(&dump, FIXTURES "dump/sysinfo.csv");
 	} else {
 		/* Not counts, so perhaps properties. */
 		dump_clear(&dump);
 		run_free(run);
 		run = run_new(NULL);
 		dump_init(&dump, run, &everything);
-		ok = read_counts(&dump, FIXTURES "dump/pmc_perf.csv") && read_properties(run, path);
+		ok = read_counts(&dump, FIXTURES "dump/pmc_perf.csv") &&
+		     read_properties(&dump, path);
 	}
 	if (ok)
 		report_on(sample_request(), run);

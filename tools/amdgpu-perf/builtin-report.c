@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf report: evaluates panels and metrics on a saved run or a dump. */
 #include <errno.h>
-#include <import/dump.h>
 #include <import/readers.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "options.h"
 
-#define NAMES_TABLE 10
+#define KERNELS_TABLE 1
+#define NAMES_TABLE   10
 
 struct options {
 	char *from;
@@ -170,7 +170,7 @@ static void add_counted(struct panel_table *table, GHashTable *seen, const struc
 		/* Instances are listed where nothing else stands for them. */
 		if (column->name[strlen(stem)] && frame_find(gpu->counts, stem, NULL, NULL))
 			continue;
-		if (!gpu->run->imported || dump_is_counter(column->name) ||
+		if (!gpu->run->imported || column->is_count ||
 		    (gpu->catalog && catalog_lookup(gpu->catalog, column->name, &match, NULL)))
 			add_once(table, seen, column->name);
 	}
@@ -209,6 +209,11 @@ static bool add_names(const struct job *job, const struct run_gpu *gpu, GPtrArra
 			add_once(table, seen, name->name);
 	if (!table->rows->len)
 		g_ptr_array_set_size(panels, 0);
+	/* A trace has no counters, so all there is to show is its kernels and their times. */
+	if (!panels->len && !has_selection(options) && gpu->counts->kernels->len &&
+	    frame_find(gpu->counts, FRAME_END, NULL, NULL))
+		panel_add_table(panel_add(panels, "Kernels", NULL), KERNELS_TABLE, NULL, CALC_NAME)
+			->listing = g_strdup("pmc_kernel_top.csv");
 	return true;
 }
 

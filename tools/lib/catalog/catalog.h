@@ -84,6 +84,9 @@ const struct catalog_entry *catalog_event_by_id(const struct catalog *catalog,
 						const struct amdgpu_perf_block *block,
 						unsigned int id);
 
+/* Whether any chip has an event or metric of exactly this name. */
+bool catalog_is_builtin(const char *name);
+
 /**
  * struct catalog_match - what a name stands for
  * @entry: the event or metric. For X_sum it is the metric if there is one, else the event X.

@@ -4,4 +4,4 @@ IMPORT_SOURCES := $(wildcard tools/lib/import/*.c)
 
 $(call objects,$(IMPORT_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
 
-IMPORT_LIBS := -lcsv
+IMPORT_LIBS := -lcsv -lsqlite3 -lz

@@ -1,50 +1,52 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The CSV files of rocprof, Omniperf and rocprofv3. */
-#include <amdgpu/chips.h>
+/* The tables of counts that rocprof, Omniperf and rocprofv3 write. */
+#include <catalog/catalog.h>
 #include <math.h>
-#include <run/frame.h>
 #include <stdlib.h>
 #include <string.h>
+#include <util/array.h>
 
 #include "dump.h"
+#include "passes.h"
 
-#define ACCUMULATOR "SQ_ACCUM_PREV_HIRES"
+/* Where passes were joined, the repeats of a column are numbered. */
+#define ACCUMULATOR "^SQ_ACCUM_PREV_HIRES([_.](\\d+|x|y))?$"
 
-/* The fields that are not just numbers to keep. */
+/* The fields that are not just numbers to keep. Those from START on are kept too. */
 enum role {
 	DISPATCH,
 	KERNEL,
 	GPU,
-	START,
-	END,
 	COUNTER_NAME,
 	COUNTER_VALUE,
+	START,
+	END,
+	GUID,
+	PROCESS,
 	NR_ROLES,
 };
 
 static const char *const role_keys[NR_ROLES] = {
-	"Dispatch_ID", "Kernel_Name",  "GPU_ID",	FRAME_START,
-	FRAME_END,     "COUNTER_NAME", "COUNTER_VALUE",
+	"Dispatch_ID", "Kernel_Name", "GPU_ID", "COUNTER_NAME", "COUNTER_VALUE",
+	FRAME_START,   FRAME_END,     "GUID",	"PROCESS_ID",
 };
 
 /**
- * struct state - what the files of one GPU share
- * @kernels: one more than the index of each kernel's name
- * @rows: one more than the row of each dispatch of the long form
- * @origin: the first timestamp, if @has_origin
- * @has_origin: see there
- * @unjoined: for a level's file, one more than the row of each dispatch id; see join_level()
- * @columns: for each field of the current file, its column or NULL
+ * struct part - the rows that a file has for one GPU, process and pass
+ * @passes: of that GPU
+ * @frame: from passes_begin_part(); for a level's file, the GPU's own
+ * @rows: as from passes_index(); for a level's file, of the dispatches that are not yet joined
+ * @columns: for each field of the file, its column or NULL
  * @integrals: likewise, where an accumulator is kept under its level's name
+ * @next: the next pass in the same file, if only the timestamps tell them apart
  */
-struct state {
-	GHashTable *kernels;
+struct part {
+	struct passes *passes;
+	struct frame *frame;
 	GHashTable *rows;
-	uint64_t origin;
-	bool has_origin;
-	GHashTable *unjoined;
 	struct column **columns;
 	struct column **integrals;
+	struct part *next;
 };
 
 /**
@@ -52,63 +54,62 @@ struct state {
  * @dump: its dump
  * @lines: its text
  * @names: of its fields
- * @is_counter: for each field, whether it must hold numbers
  * @field_of: the field of each role, or -1
  * @nr_records: read so far
+ * @parts: each struct part
+ * @first_parts: the first of each GPU and process
+ * @times: the current record's start and end, or NaN
+ * @has_rounded: a note says that it has rounded counts
  */
 struct file {
 	struct dump *dump;
 	struct lines *lines;
 	GPtrArray *names;
-	bool *is_counter;
 	int field_of[NR_ROLES];
 	size_t nr_records;
+	GPtrArray *parts;
+	GHashTable *first_parts;
+	double times[2];
+	bool has_rounded;
 };
-
-static void forget_file(__maybe_unused void *gpu, void *data, __maybe_unused void *unused)
-{
-	struct state *state = data;
-
-	g_clear_pointer(&state->unjoined, g_hash_table_unref);
-	g_clear_pointer(&state->columns, g_free);
-	g_clear_pointer(&state->integrals, g_free);
-}
-
-static void free_state(void *data)
-{
-	struct state *state = data;
-
-	g_hash_table_unref(state->kernels);
-	g_hash_table_unref(state->rows);
-	g_free(state);
-}
 
 void dump_init(struct dump *dump, struct run *run, const struct run_filter *filter)
 {
 	*dump = (struct dump){ .run = run, .filter = filter };
-	dump->states = g_hash_table_new_full(NULL, NULL, NULL, free_state);
+	dump->passes = g_hash_table_new_full(NULL, NULL, NULL, passes_free);
 	run->imported = true;
 }
 
 void dump_clear(struct dump *dump)
 {
-	g_hash_table_unref(dump->states);
+	g_hash_table_unref(dump->passes);
 }
 
-bool dump_is_counter(const char *name)
+void dump_note(struct dump *dump, const struct lines *lines, const char *format, ...)
+{
+	g_autoptr(GString) note = g_string_new(lines->path);
+	va_list args;
+
+	g_string_append_printf(note, ":%u: ", lines->number);
+	va_start(args, format);
+	g_string_append_vprintf(note, format, args);
+	va_end(args);
+	g_ptr_array_add(dump->run->notes, g_utf8_make_valid(note->str, -1));
+}
+
+/* Whether @name starts as a block's events do, or is a metric of any chip. */
+static bool is_counter(const char *name)
 {
 	size_t length = strcspn(name, "_");
 
-	if (!name[length])
-		return false;
 	if (!g_ascii_strncasecmp(name, "SQC_", 4))
 		return true;
 	for (const struct amdgpu_perf_chip *chip = amdgpu_perf_chips; chip->name; chip++)
-		for (unsigned int i = 0; i < chip->nr_blocks; i++)
+		for (unsigned int i = 0; name[length] && i < chip->nr_blocks; i++)
 			if (strlen(chip->blocks[i].name) == length &&
 			    !g_ascii_strncasecmp(name, chip->blocks[i].name, length))
 				return true;
-	return false;
+	return catalog_is_builtin(name);
 }
 
 static enum role role_of(const char *name)
@@ -119,6 +120,12 @@ static enum role role_of(const char *name)
 	while (role < NR_ROLES && strcmp(key, role_keys[role]))
 		role++;
 	return role;
+}
+
+static bool is_accumulator(const char *name)
+{
+	return strcasestr(name, "ACCUM_PREV") &&
+	       g_regex_match_simple(ACCUMULATOR, name, G_REGEX_CASELESS, 0);
 }
 
 static bool is_header(const struct record *record)
@@ -136,7 +143,6 @@ static bool read_header(void *data, const struct record *record, GError **error)
 
 	if (record->count > FRAME_MAX_COLUMNS)
 		return lines_error(file->lines, error, FRAME_LIMITS);
-	file->is_counter = g_new0(bool, record->count);
 	for (unsigned int i = 0; i < record->count; i++) {
 		char *name = g_utf8_make_valid(record->fields[i], -1);
 		enum role role = role_of(name);
@@ -144,11 +150,10 @@ static bool read_header(void *data, const struct record *record, GError **error)
 		/* Passes that were pasted side by side repeat columns. The first one counts. */
 		if (!g_hash_table_contains(seen, name))
 			g_hash_table_add(seen, name);
-		else if (g_ascii_strcasecmp(name, ACCUMULATOR))
+		else if (!is_accumulator(name))
 			*name = '\0';
 		if (role < NR_ROLES && file->field_of[role] < 0)
 			file->field_of[role] = i;
-		file->is_counter[i] = dump_is_counter(name);
 		g_ptr_array_add(file->names, name);
 	}
 	if ((file->field_of[COUNTER_NAME] < 0) != (file->field_of[COUNTER_VALUE] < 0) ||
@@ -156,6 +161,8 @@ static bool read_header(void *data, const struct record *record, GError **error)
 		return lines_error(
 			file->lines, error,
 			"Counter_Name, Counter_Value and Dispatch_Id must come together");
+	if (file->field_of[COUNTER_NAME] >= 0)
+		file->dump->level = NULL;
 	file->dump->lacks_ids |= file->field_of[DISPATCH] < 0;
 	if (file->dump->level && file->dump->lacks_ids)
 		return lines_error(
@@ -178,20 +185,36 @@ static bool read_number(const struct file *file, const struct record *record, co
 	return !fault || lines_error(file->lines, error, "%s is '%s', %s", name, valid, fault);
 }
 
-/* After read_number(). One like 8.1097E+14 has lost its last digits, and is not whole. */
-static bool parse_whole(const char *text, uint64_t *value)
+/*
+ * Whether a number like 8.1097E+14 has lost its last digits. Python writes large numbers with a
+ * small "e", and then leaves out only zeros.
+ */
+static bool is_rounded(const char *text)
 {
-	size_t digits = strspn(text, G_CSET_DIGITS);
-	const char *rest = text + digits;
+	const char *exponent = strpbrk(text, "eE"), *point = exponent ? strchr(text, '.') : NULL;
+	long decimals = point ? exponent - point - 1 : 0;
 
-	*value = g_ascii_strtoull(text, NULL, 10);
-	if (*rest == '.')
-		rest += 1 + strspn(rest + 1, "0");
-	return digits && !*rest && *value != UINT64_MAX;
+	return exponent && strtol(exponent + 1, NULL, 10) > decimals &&
+	       (*exponent == 'E' || decimals < 11);
+}
+
+static bool read_count(struct file *file, const struct record *record, const char *name, char *text,
+		       double *value, GError **error)
+{
+	if (!read_number(file, record, name, text, value, error))
+		return false;
+	if (*value >= 10 && !file->has_rounded && is_rounded(text)) {
+		dump_note(
+			file->dump, file->lines,
+			"%s is '%.40s': this file's counts were rounded, as by a spreadsheet; the profiler's own file has all digits",
+			name, text);
+		file->has_rounded = true;
+	}
+	return true;
 }
 
 static bool read_id(const struct file *file, const struct record *record, enum role role,
-		    uint64_t *id, GError **error)
+		    unsigned int *id, GError **error)
 {
 	char *text = field(file, record, role);
 	const char *name;
@@ -199,12 +222,59 @@ static bool read_id(const struct file *file, const struct record *record, enum r
 
 	if (!text)
 		return true;
-	if (role == GPU && !g_ascii_strncasecmp(text, "Agent ", 6))
-		text += 6;
+	if (role == GPU && !g_ascii_strncasecmp(text, "Agent ", strlen("Agent "))) {
+		text += strlen("Agent ");
+	} else if (role == GPU && !g_ascii_strncasecmp(text, "GPU ", strlen("GPU "))) {
+		text += strlen("GPU ");
+		file->dump->counts_only_gpus = true;
+	}
 	name = file->names->pdata[file->field_of[role]];
-	return read_number(file, record, name, text, &value, error) &&
-	       ((parse_whole(text, id) && *id <= G_MAXINT) ||
-		lines_error(file->lines, error, "%s is '%.40s', not a whole number", name, text));
+	if (!read_number(file, record, name, text, &value, error))
+		return false;
+	if (!(value >= 0 && value <= G_MAXINT) || value != trunc(value) || is_rounded(text))
+		return lines_error(file->lines, error, "%s is '%.40s', not a whole number", name,
+				   text);
+	*id = value;
+	return true;
+}
+
+/*
+ * Timestamps have more digits than a double, so the GPU's first one is subtracted as an integer.
+ * Those that are the mean of several passes have a fraction.
+ */
+static bool read_times(struct file *file, const struct record *record, struct passes *passes,
+		       GError **error)
+{
+	uint64_t whole[2] = {};
+	double fraction[2] = {};
+	bool valid = true;
+
+	for (int i = 0; i < 2; i++) {
+		char *text = field(file, record, START + i), *rest;
+		double value = NAN;
+
+		if (text &&
+		    !read_number(file, record, file->names->pdata[file->field_of[START + i]], text,
+				 &value, error))
+			return false;
+		valid = valid && value >= 0 && value < 0x1p64 && !is_rounded(text);
+		if (valid && strpbrk(text, "eE")) {
+			whole[i] = value;
+			fraction[i] = value - trunc(value);
+		} else if (valid) {
+			whole[i] = g_ascii_strtoull(text, &rest, 10);
+			fraction[i] = *rest == '.' ? g_ascii_strtod(rest, NULL) : 0;
+		}
+	}
+	valid = valid &&
+		(whole[0] < whole[1] || (whole[0] == whole[1] && fraction[0] < fraction[1]));
+	if (valid && !passes->has_origin) {
+		passes->origin = whole[0];
+		passes->has_origin = true;
+	}
+	for (int i = 0; i < 2; i++)
+		file->times[i] = valid ? (int64_t)(whole[i] - passes->origin) + fraction[i] : NAN;
+	return true;
 }
 
 static bool is_wanted(const struct run_filter *filter, const char *kernel, uint64_t dispatch)
@@ -219,184 +289,183 @@ static bool is_wanted(const struct run_filter *filter, const char *kernel, uint6
 
 static struct column *column_of(const struct file *file, struct frame *frame, const char *name)
 {
-	return frame_column(frame, name, file->dump->level, file->dump->pass);
+	struct column *column = frame_column(frame, name, file->dump->level, 0);
+
+	column->is_count = is_counter(name);
+	return column;
 }
 
-static struct state *state_of(const struct file *file, struct run_gpu *gpu)
+static void add_columns(const struct file *file, struct part *part)
 {
-	struct state *state = g_hash_table_lookup(file->dump->states, gpu);
-
-	if (!state) {
-		state = g_new0(struct state, 1);
-		state->kernels = g_hash_table_new(g_str_hash, g_str_equal);
-		state->rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-		g_hash_table_insert(file->dump->states, gpu, state);
-	}
-	if (state->columns)
-		return state;
-
-	state->columns = g_new0(struct column *, file->names->len);
-	state->integrals = g_new0(struct column *, file->names->len);
-	for (unsigned int i = 0; i < file->names->len && !frame_is_too_large(gpu->counts); i++) {
+	part->columns = g_new0(struct column *, file->names->len);
+	part->integrals = g_new0(struct column *, file->names->len);
+	for (int i = 0; i < (int)file->names->len && !frame_is_too_large(part->frame); i++) {
 		const char *name = file->names->pdata[i];
 		enum role role = role_of(name);
 
-		if (*name && (role == NR_ROLES ||
-			      ((role == START || role == END) && file->field_of[role] == (int)i)))
-			state->columns[i] = column_of(file, gpu->counts, name);
-		if (i && !g_ascii_strcasecmp(name, ACCUMULATOR)) {
-			g_autofree char *integral = g_strconcat(file->dump->level ?:
-									file->names->pdata[i - 1],
-								FRAME_INTEGRAL, NULL);
+		if (*name && (role == NR_ROLES || (role >= START && file->field_of[role] == i)))
+			part->columns[i] = column_of(file, part->frame, name);
+		/* It integrates the level before it, or else the one that the file is named after. */
+		if (i && is_accumulator(name)) {
+			const char *before = file->names->pdata[i - 1];
+			bool follows = !file->dump->level && strcasestr(before, "LEVEL");
+			g_autofree char *named = follows		     ? NULL :
+						 g_strdup(file->dump->level) ?:
+							   dump_level_of(file->lines->path);
+			g_autofree char *integral = g_strconcat(named ?: before, FRAME_INTEGRAL,
+								NULL);
 
-			state->integrals[i] = column_of(file, gpu->counts, integral);
+			part->integrals[i] = column_of(file, part->frame, integral);
 		}
 	}
-	return state;
 }
 
-/* Timestamps have more digits than a double, so the first is subtracted as an integer. */
-static void read_times(const struct file *file, const struct record *record, struct state *state,
-		       size_t row)
+static struct part *add_part(struct file *file, struct passes *passes, GError **error)
 {
-	const char *start_text = field(file, record, START), *end_text = field(file, record, END);
-	uint64_t times[2];
-	bool valid;
+	struct frame *frame = file->dump->level ? passes->gpu->counts : passes_begin_part(passes);
+	struct part *part;
 
-	if (!start_text || !end_text)
-		return;
-	valid = parse_whole(start_text, times) && parse_whole(end_text, times + 1) &&
-		times[0] < times[1];
-	if (valid && !state->has_origin) {
-		state->origin = times[0];
-		state->has_origin = true;
+	if (!frame) {
+		lines_error(file->lines, error, "more than %d passes and processes on one GPU",
+			    PASSES_MAX_PARTS);
+		return NULL;
 	}
-	for (int i = 0; i < 2; i++) {
-		struct column *column = state->columns[file->field_of[START + i]];
+	part = g_new0(struct part, 1);
+	part->passes = passes;
+	part->frame = frame;
+	part->rows = passes_index(frame, 0, frame->nr_rows);
+	add_columns(file, part);
+	g_ptr_array_add(file->parts, part);
+	return part;
+}
 
-		if (valid)
-			column_set(column, row, (int64_t)(times[i] - state->origin));
-		else
-			column_explain(
-				column,
-				"%s:%u: the timestamps are rounded, missing or equal, and give no duration",
-				file->lines->path, file->lines->number);
+static void free_part(void *data)
+{
+	struct part *part = data;
+
+	if (part->frame != part->passes->gpu->counts)
+		frame_free(part->frame);
+	g_hash_table_unref(part->rows);
+	g_free(part->columns);
+	g_free(part->integrals);
+	g_free(part);
+}
+
+/* Whether @part has dispatch @id with another start than the current record. */
+static bool is_other_pass(const struct file *file, const struct part *part, unsigned int id)
+{
+	size_t row = GPOINTER_TO_SIZE(g_hash_table_lookup(part->rows, GUINT_TO_POINTER(id)));
+	const struct column *start = isnan(file->times[0]) ? NULL :
+							     part->columns[file->field_of[START]];
+
+	return row && start && islessgreater(column_get(start, row - 1), file->times[0]);
+}
+
+/* Only the long form, with a record for each counter, has several parts for one GPU. */
+static struct part *part_of(struct file *file, const struct record *record, struct passes *passes,
+			    unsigned int id, GError **error)
+{
+	bool is_long = file->field_of[COUNTER_NAME] >= 0;
+	const char *process = field(file, record, GUID) ?: field(file, record, PROCESS);
+	char key[80];
+	struct part *part;
+
+	g_snprintf(key, sizeof(key), "%u %s", passes->gpu->number, is_long ? process ?: "" : "");
+	part = g_hash_table_lookup(file->first_parts, key);
+	if (!part) {
+		part = add_part(file, passes, error);
+		g_hash_table_insert(file->first_parts, g_strdup(key), part);
 	}
+	while (is_long && part && is_other_pass(file, part, id))
+		part = part->next = part->next ?: add_part(file, passes, error);
+	return part;
 }
 
 /* A column that is no counter's or time's may hold anything, and just has no value then. */
-static bool read_numbers(const struct file *file, const struct record *record, struct state *state,
+static bool read_numbers(struct file *file, const struct record *record, struct part *part,
 			 size_t row, GError **error)
 {
 	for (int i = 0; i < (int)record->count; i++) {
-		struct column *column = state->columns[i];
-		bool is_time = i == file->field_of[START] || i == file->field_of[END];
-		g_autoptr(GError) cause = NULL;
-		double value;
+		struct column *column = part->columns[i];
+		double value = NAN;
 
 		if (!column)
 			continue;
-		if (!read_number(file, record, column->name, record->fields[i], &value, &cause)) {
-			if (file->is_counter[i] || is_time) {
-				g_propagate_error(error, g_steal_pointer(&cause));
+		if (i == file->field_of[START] || i == file->field_of[END]) {
+			value = file->times[i == file->field_of[END]];
+			if (isnan(value))
+				column_explain(
+					column,
+					"%s:%u: the timestamps are rounded, missing or equal, and give no duration",
+					file->lines->path, file->lines->number);
+		} else if (column->is_count) {
+			if (!read_count(file, record, column->name, record->fields[i], &value,
+					error))
 				return false;
+		} else {
+			const char *fault = record_number(record, record->fields[i], &value);
+
+			if (fault) {
+				column_explain(column, "%s:%u: %s is '%.40s', %s",
+					       file->lines->path, file->lines->number, column->name,
+					       record->fields[i], fault);
+				continue;
 			}
-			column_explain(column, "%s", cause->message);
-		} else if (!is_time) {
-			column_set(column, row, value);
-			if (state->integrals[i])
-				column_set(state->integrals[i], row, value);
 		}
+		column_set(column, row, value);
+		if (part->integrals[i])
+			column_set(part->integrals[i], row, value);
 	}
-	read_times(file, record, state, row);
 	return true;
 }
 
-static void add_dispatch(struct frame *frame, struct state *state, const char *kernel, uint64_t id)
+static bool read_counter(struct file *file, const struct record *record, struct part *part,
+			 const char *kernel, unsigned int id, GError **error)
 {
-	unsigned int index = GPOINTER_TO_UINT(g_hash_table_lookup(state->kernels, kernel));
-
-	if (!index) {
-		g_ptr_array_add(frame->kernels, g_string_chunk_insert(frame->strings, kernel));
-		index = frame->kernels->len;
-		g_hash_table_insert(state->kernels, frame->kernels->pdata[index - 1],
-				    GUINT_TO_POINTER(index));
-	}
-	column_set(frame->kernel_ids, frame->nr_rows, index - 1);
-	column_set(frame->dispatch_ids, frame->nr_rows++, id);
-}
-
-/* The long form: a record for each counter, and passes that are joined by dispatch id. */
-static bool read_counter(struct file *file, const struct record *record, struct frame *frame,
-			 struct state *state, const char *kernel, uint64_t id, GError **error)
-{
-	g_autofree char *key = g_strdup_printf("%u:%u", file->dump->process, (unsigned int)id);
 	g_autofree char *name = g_utf8_make_valid(field(file, record, COUNTER_NAME), -1);
-	size_t row = GPOINTER_TO_SIZE(g_hash_table_lookup(state->rows, key));
-	struct column *column = column_of(file, frame, name);
-	const char *first;
+	size_t row = GPOINTER_TO_SIZE(g_hash_table_lookup(part->rows, GUINT_TO_POINTER(id)));
+	struct column *column = frame_column(part->frame, name, NULL, 0);
 	double value;
 
 	if (!row) {
-		add_dispatch(frame, state, kernel, id);
-		row = frame->nr_rows;
-		g_hash_table_insert(state->rows, g_steal_pointer(&key), GSIZE_TO_POINTER(row));
+		passes_add_dispatch(part->passes, part->frame, kernel, id);
+		row = part->frame->nr_rows;
+		g_hash_table_insert(part->rows, GUINT_TO_POINTER(id), GSIZE_TO_POINTER(row));
+		if (!read_numbers(file, record, part, row - 1, error))
+			return false;
 	}
-	first = frame->kernels->pdata[(size_t)column_get(frame->kernel_ids, --row)];
-	if (strcmp(first, kernel))
+	if (strcmp(passes_kernel_of(part->passes, part->frame, --row), kernel))
 		return lines_error(file->lines, error,
 				   "dispatch %u was of another kernel before; read each file alone",
-				   (unsigned int)id);
-	if (!read_number(file, record, name, field(file, record, COUNTER_VALUE), &value, error))
+				   id);
+	if (!read_count(file, record, name, field(file, record, COUNTER_VALUE), &value, error))
 		return false;
 	if (!isnan(column_get(column, row)))
-		return lines_error(file->lines, error, "a second %s for dispatch %u", name,
-				   (unsigned int)id);
+		return lines_error(file->lines, error, "a second %s for dispatch %u", name, id);
+	column->is_count = true;
 	column_set(column, row, value);
-	return read_numbers(file, record, state, row, error);
-}
-
-/* An id that several rows have is left without one. */
-static GHashTable *index_dispatches(const struct frame *frame)
-{
-	GHashTable *rows = g_hash_table_new(NULL, NULL);
-
-	for (size_t row = 0; row < frame->nr_rows; row++) {
-		void *id = GUINT_TO_POINTER((unsigned int)column_get(frame->dispatch_ids, row));
-
-		g_hash_table_insert(rows, id,
-				    g_hash_table_contains(rows, id) ? NULL :
-								      GSIZE_TO_POINTER(row + 1));
-	}
-	return rows;
+	return true;
 }
 
 /* A level's file adds columns to the dispatches of the main file, and no rows. */
-static bool join_level(const struct file *file, const struct record *record, struct run_gpu *gpu,
+static bool join_level(struct file *file, const struct record *record, struct part *part,
 		       const char *kernel, unsigned int id, GError **error)
 {
-	struct state *state = state_of(file, gpu);
-	const struct frame *frame = gpu->counts;
 	const char *first;
 	void *found;
-	size_t row;
 
-	if (frame_is_too_large(frame))
-		return lines_error(file->lines, error, FRAME_LIMITS);
-	state->unjoined = state->unjoined ?: index_dispatches(frame);
-	if (!g_hash_table_lookup_extended(state->unjoined, GUINT_TO_POINTER(id), NULL, &found))
+	if (!g_hash_table_lookup_extended(part->rows, GUINT_TO_POINTER(id), NULL, &found))
 		return true;
 	if (!found)
 		return lines_error(file->lines, error,
 				   "dispatch %u stands twice, here or in pmc_perf.csv", id);
-	g_hash_table_insert(state->unjoined, GUINT_TO_POINTER(id), NULL);
-	row = GPOINTER_TO_SIZE(found) - 1;
-	first = frame->kernels->pdata[(size_t)column_get(frame->kernel_ids, row)];
+	g_hash_table_insert(part->rows, GUINT_TO_POINTER(id), NULL);
+	first = passes_kernel_of(part->passes, part->frame, GPOINTER_TO_SIZE(found) - 1);
 	if (!*first || !*kernel || !strcmp(first, kernel))
-		return read_numbers(file, record, state, row, error);
+		return read_numbers(file, record, part, GPOINTER_TO_SIZE(found) - 1, error);
 
 	for (unsigned int i = 0; i < record->count; i++) {
-		struct column *column = state->integrals[i] ?: state->columns[i];
+		struct column *column = part->integrals[i] ?: part->columns[i];
 
 		if (column)
 			column_explain(column,
@@ -406,53 +475,74 @@ static bool join_level(const struct file *file, const struct record *record, str
 	return true;
 }
 
+/* A cut in the end timestamp would have put that before the start. */
+static bool may_be_cut(const struct file *file, const struct record *record)
+{
+	const GString *line = file->lines->text;
+
+	return file->lines->unended && !strchr("\" ", line->str[line->len - 1]) &&
+	       (file->field_of[END] != (int)record->count - 1 || isnan(file->times[1]));
+}
+
 static bool read_row(void *data, const struct record *record, GError **error)
 {
 	struct file *file = data;
+	struct dump *dump = file->dump;
 	g_autofree char *kernel = g_utf8_make_valid(field(file, record, KERNEL) ?: "", -1);
-	uint64_t id = file->nr_records++, number = 0;
-	struct state *state;
+	unsigned int id = file->nr_records++, number = 0;
+	struct passes *passes;
 	struct run_gpu *gpu;
+	struct part *part;
 
 	if (!read_id(file, record, DISPATCH, &id, error) ||
 	    !read_id(file, record, GPU, &number, error))
 		return false;
-	if (file->dump->level && file->field_of[COUNTER_NAME] < 0) {
-		const GPtrArray *gpus = file->dump->run->gpus;
-
-		for (unsigned int i = 0; i < gpus->len; i++)
-			if (((struct run_gpu *)gpus->pdata[i])->number == number)
-				return join_level(file, record, gpus->pdata[i], kernel, id, error);
+	passes = g_hash_table_lookup(dump->passes, GUINT_TO_POINTER(number));
+	if (dump->level ? !passes : !is_wanted(dump->filter, kernel, id))
 		return true;
+	if (!passes) {
+		gpu = run_gpu_of(dump->run, number);
+		if (!gpu)
+			return lines_error(file->lines, error, "more than %d GPUs", RUN_MAX_GPUS);
+		passes = passes_new(gpu);
+		g_hash_table_insert(dump->passes, GUINT_TO_POINTER(number), passes);
 	}
-	if (!is_wanted(file->dump->filter, kernel, id))
-		return true;
-	gpu = run_gpu_of(file->dump->run, number);
-	if (!gpu)
-		return lines_error(file->lines, error, "more than %d GPUs", RUN_MAX_GPUS);
-	state = state_of(file, gpu);
-	if (frame_is_too_large(gpu->counts))
+	if (!read_times(file, record, passes, error))
+		return false;
+	if (may_be_cut(file, record))
+		dump_note(dump, file->lines,
+			  "the last line has no end; if the file was cut short, '%.40s' is wrong",
+			  record->fields[record->count - 1]);
+	part = part_of(file, record, passes, id, error);
+	if (!part)
+		return false;
+	if (frame_is_too_large(part->frame))
 		return lines_error(file->lines, error, FRAME_LIMITS);
+	if (dump->level)
+		return join_level(file, record, part, kernel, id, error);
 	if (file->field_of[COUNTER_NAME] >= 0)
-		return read_counter(file, record, gpu->counts, state, kernel, id, error);
-
-	add_dispatch(gpu->counts, state, kernel, id);
-	return read_numbers(file, record, state, gpu->counts->nr_rows - 1, error);
+		return read_counter(file, record, part, kernel, id, error);
+	passes_add_dispatch(passes, part->frame, kernel, id);
+	return read_numbers(file, record, part, part->frame->nr_rows - 1, error);
 }
 
-bool dump_read_counts(struct dump *dump, struct lines *lines, GError **error)
+bool dump_read_counts(struct dump *dump, table_source *source, struct lines *lines, GError **error)
 {
 	static const struct table_reader reader = {
 		is_header, read_header, read_row,
 		"Index, Dispatch_ID or Kernel_Name; this is no dump, and no saved run"
 	};
-	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
-	struct file file = { .dump = dump, .lines = lines, .names = names };
-	bool ok;
+	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_part);
+	g_autoptr(GHashTable) first_parts = string_set_new();
+	g_autoptr(GPtrArray) names = string_list_new();
+	struct file file = { dump, lines, names, .parts = parts, .first_parts = first_parts };
 
 	memset(file.field_of, -1, sizeof(file.field_of));
-	ok = lines_read_table(lines, &reader, &file, error);
-	g_hash_table_foreach(dump->states, forget_file, NULL);
-	g_free(file.is_counter);
-	return ok;
+	if (!source(lines, &reader, &file, error))
+		return false;
+	for_each_item(struct part, part, parts)
+		if (!dump->level && !passes_end_part(part->passes, part->frame, lines->path,
+						     dump->run->notes, error))
+			return false;
+	return true;
 }

@@ -10,32 +10,38 @@
  * struct dump - a dump whose files are being read
  * @run: where they go
  * @filter: which dispatches to keep
- * @level: the level event that the current file is named after, or NULL
- * @pass: the run of the application that the current file is from
- * @process: the number of that file within its pass
+ * @level: the level event whose file is being added to pmc_perf.csv, or NULL
  * @lacks_ids: a file had no column of dispatch ids
- * @states: what is kept for each struct run_gpu between files
+ * @counts_only_gpus: its agents are "GPU 0" and so on, whose numbers leave out the CPUs
+ * @passes: the struct passes of each GPU's number
  */
 struct dump {
 	struct run *run;
 	const struct run_filter *filter;
 	const char *level;
-	unsigned int pass;
-	unsigned int process;
 	bool lacks_ids;
-	GHashTable *states;
+	bool counts_only_gpus;
+	GHashTable *passes;
 };
 
 void dump_init(struct dump *dump, struct run *run, const struct run_filter *filter);
 void dump_clear(struct dump *dump);
 
-/* A file with a row for each dispatch, or for each dispatch and counter. */
-bool dump_read_counts(struct dump *dump, struct lines *lines, GError **error);
+/* A table with a row for each dispatch, or for each dispatch and counter. */
+bool dump_read_counts(struct dump *dump, table_source *source, struct lines *lines, GError **error);
 
 /* Omniperf's sysinfo.csv or rocprofv3's agent_info.csv, for the GPUs read so far. */
-bool dump_read_properties(struct run *run, struct lines *lines, GError **error);
+bool dump_read_properties(struct dump *dump, table_source *source, struct lines *lines,
+			  GError **error);
 
-/* Whether @name starts as the names of a counter block's events do. */
-bool dump_is_counter(const char *name);
+/* The level event that a file is named after, or NULL. */
+char *dump_level_of(const char *path);
+
+/* Adds "FILE:LINE: ..." to the run's notes. */
+void dump_note(struct dump *dump, const struct lines *lines, const char *format, ...)
+	__printf(3, 4);
+
+bool rocpd_is_database(const char *path);
+bool rocpd_read(struct dump *dump, const char *path, GError **error);
 
 #endif /* IMPORT_DUMP_H */

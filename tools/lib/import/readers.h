@@ -31,7 +31,7 @@ bool request_add_name(struct request *request, const char *path, unsigned int li
 void request_note(struct request *request, const char *path, unsigned int line, const char *format,
 		  ...) __printf(4, 5);
 
-/* The sorted paths of the entries whose names, in lower case, match a shell's @pattern. */
+/* The sorted paths of the entries that match a regular expression; X.gz only if there is no X. */
 GPtrArray *list_folder(const char *path, const char *pattern, GError **error);
 
 /* Splits at any of @separators, and drops empty words. */

@@ -222,14 +222,18 @@ GPtrArray *list_folder(const char *path, const char *pattern, GError **error)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+	g_autofree char *whole = g_strdup_printf("^(?:%s)\\z", pattern);
+	g_autoptr(GRegex) regex = g_regex_new(whole, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 	const char *name;
 
 	if (!folder)
 		return NULL;
 	while ((name = g_dir_read_name(folder))) {
-		g_autofree char *lower = g_ascii_strdown(name, -1);
+		g_autofree char *plain = g_strdup_printf("%s/%.*s", path, (int)strlen(name) - 3,
+							 name);
 
-		if (*name == '.' || !g_pattern_match_simple(pattern, lower))
+		if (*name == '.' || !g_regex_match(regex, name, 0, NULL) ||
+		    (g_str_has_suffix(name, ".gz") && g_file_test(plain, G_FILE_TEST_EXISTS)))
 			continue;
 		if (paths->len == REQUEST_MAX_FILES) {
 			text_error(error, path, 0, "more than %d files", REQUEST_MAX_FILES);
@@ -243,7 +247,7 @@ GPtrArray *list_folder(const char *path, const char *pattern, GError **error)
 
 static bool read_folder(struct request *request, const char *path, GError **error)
 {
-	g_autoptr(GPtrArray) paths = list_folder(path, "*.y*ml", error);
+	g_autoptr(GPtrArray) paths = list_folder(path, ".*\\.ya?ml", error);
 	unsigned int before = request->panels->len;
 
 	if (!paths)

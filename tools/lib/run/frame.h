@@ -25,6 +25,7 @@
  * @name: as its file spells it
  * @level: the level event whose file it is from, or NULL
  * @group: columns with the same number were measured together
+ * @is_count: in a dump, it is an event or a metric, and no attribute of a dispatch
  * @summary: the least coverage of the rows, and the first reason and missed processes
  * @nr_values: the rows that have a number
  * @chunks: the numbers
@@ -36,6 +37,7 @@ struct column {
 	char *name;
 	char *level;
 	int group;
+	bool is_count;
 	struct value summary;
 	size_t nr_values;
 	GPtrArray *chunks;

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "gzip.h"
 #include "lines.h"
 
 #define MAX_TITLE_LINES 20
@@ -21,6 +22,8 @@ struct lines *lines_open(const char *path, GError **error)
 		return NULL;
 	}
 	first = ungetc(getc(lines->file), lines->file);
+	if (first == GZIP_FIRST_BYTE)
+		lines->file = gzip_open(lines->file, &lines->fault);
 	if (first == 0xfe || first == 0xff) {
 		lines->decoded = text_read_file(path, TEXT_MAX_BYTES, error);
 		if (!lines->decoded)
@@ -55,6 +58,8 @@ bool lines_next(struct lines *lines, GError **error)
 	g_string_truncate(text, 0);
 	lines->number++;
 	while ((c = getc_unlocked(lines->file)) != EOF && c != '\n' && c != '\r') {
+		if (!c && !strcmp(text->str, LINES_SQLITE_MARK))
+			return lines_error(lines, error, "a database must not be packed or piped");
 		if (!c)
 			return lines_error(lines, error, "a zero byte; this is not a text file");
 		if (text->len == LINES_MAX_BYTES)
@@ -63,7 +68,8 @@ bool lines_next(struct lines *lines, GError **error)
 		g_string_append_c(text, c);
 	}
 	if (ferror(lines->file))
-		return text_error(error, lines->path, 0, "%s", g_strerror(errno));
+		return text_error(error, lines->path, 0, "%s", lines->fault ?: g_strerror(errno));
+	lines->unended = c == EOF;
 	if (c == EOF && !text->len) {
 		lines->number--;
 		return false;

@@ -8,23 +8,28 @@
 
 #include "text.h"
 
-#define LINES_MAX_BYTES (4 << 20)
+#define LINES_MAX_BYTES	  (4 << 20)
+#define LINES_SQLITE_MARK "SQLite format 3"
 
 /**
  * struct lines - an open file
  * @path: what messages call it
  * @file: the stream
  * @decoded: its text, if it is UTF-16
+ * @fault: what is wrong with it, if it is packed with gzip; or NULL
  * @text: the current line, without its end
  * @number: of that line, from 1
+ * @unended: the file stops on that line, with no line end
  * @again: lines_next() is to give the current line once more
  */
 struct lines {
 	char *path;
 	FILE *file;
 	char *decoded;
+	const char *fault;
 	GString *text;
 	unsigned int number;
+	bool unended;
 	bool again;
 };
 
@@ -69,7 +74,9 @@ struct table_reader {
 	const char *expected;
 };
 
-bool lines_read_table(struct lines *lines, const struct table_reader *reader, void *data,
-		      GError **error);
+/* Gives a table to @reader. That of a CSV file is lines_read_table(). */
+typedef bool table_source(struct lines *lines, const struct table_reader *reader, void *data,
+			  GError **error);
+table_source lines_read_table;
 
 #endif /* UTIL_LINES_H */
