@@ -5,6 +5,8 @@
 # The runtime launches kernels of its own, so it is the rise from one run to the next that
 # is known. Each run takes a while, because the runtime starts by compiling those kernels.
 #
+# machines: mi200
+# machines-all: mi300x-cpx rdna3
 # options: --hip
 # timeout: 900
 
@@ -25,12 +27,12 @@ reported() {
 
 # between LOW VALUE HIGH
 between() {
-	[ "$1" -le "$2" ] && [ "$2" -le "$3" ]
+	(($1 <= ${2:-0} && ${2:-0} <= $3))
 }
 
 # run ROUNDS: sets waves, hits and misses, and checks what the program found.
 run() {
-	local name kernel_us
+	local name host_us kernel_us
 
 	rm -f output
 	ok "$1 rounds: the program runs" perf stat -x'|' -o stat.csv -e "$events" -- \
@@ -43,10 +45,10 @@ run() {
 	done
 
 	# The GPU's clock is matched to the host's by readings that a busy host can delay.
-	kernel_us=$(reported kernel-us)
-	ok "$1 rounds: a kernel takes some time" between 1 "$kernel_us" "$(reported host-us)"
+	host_us=$(reported host-us) kernel_us=$(reported kernel-us)
+	ok "$1 rounds: a kernel takes some time" between 1 "$kernel_us" $((host_us))
 	ok "$1 rounds: events time a pause" between $((pause_us * 9 / 10)) "$(reported pause-us)" \
-		$(($(reported host-us) * 11 / 10 - kernel_us))
+		$((host_us * 11 / 10 - kernel_us))
 }
 
 few=2 many=$((3 + RANDOM % 30))
