@@ -13,7 +13,7 @@
 # shellcheck source=tests/lib/chips.sh
 . "$(dirname "$0")/../lib/chips.sh"
 
-# From launch_rounds() and time_kernel() in the program.
+# From launch_rounds() and PAUSE_MS in the program.
 round_waves=$((1024 + 60 + 22 + 28 + 9))
 pause_us=200000
 
@@ -49,6 +49,8 @@ run() {
 	ok "$1 rounds: a kernel takes some time" between 1 "$kernel_us" $((host_us))
 	ok "$1 rounds: events time a pause" between $((pause_us * 9 / 10)) "$(reported pause-us)" \
 		$((host_us * 11 / 10 - kernel_us))
+	ok "$1 rounds: an event waits for the copy before it" \
+		test "$(reported late-copy-us)" -ge $((pause_us * 9 / 10))
 }
 
 few=2 many=$((3 + RANDOM % 30))

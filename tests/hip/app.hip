@@ -65,6 +65,14 @@ static void report_copy(const char *name, const char *sent, const char *received
 	printf("copy-%s %s\n", name, memcmp(sent, received, size) ? "differs" : "same");
 }
 
+static void report_time(const char *name, hipEvent_t from, hipEvent_t to)
+{
+	float ms;
+
+	check(hipEventElapsedTime(&ms, from, to));
+	printf("%s-us %.0f\n", name, ms * 1e3);
+}
+
 /* HIP sends a small buffer through one of its own, and pins a large one where it lies. */
 static void copy_pageable(const char *name, size_t size)
 {
@@ -90,12 +98,14 @@ static void copy_in_order(hipStream_t first, hipStream_t second)
 		fill_randomly((char *)bytes, ITEMS);
 	};
 	char *sent, *received, *device;
-	hipEvent_t arrived;
+	hipEvent_t start, arrived;
 
 	check(hipHostMalloc(&sent, ITEMS));
 	check(hipHostMalloc(&received, ITEMS));
 	check(hipMalloc(&device, ITEMS));
+	check(hipEventCreate(&start));
 	check(hipEventCreate(&arrived));
+	check(hipEventRecord(start, first));
 	check(hipStreamAddCallback(first, make_data, sent, 0));
 	check(hipMemcpyAsync(device, sent, ITEMS, hipMemcpyHostToDevice, first));
 	check(hipEventRecord(arrived, first));
@@ -103,7 +113,9 @@ static void copy_in_order(hipStream_t first, hipStream_t second)
 	check(hipMemcpyAsync(received, device, ITEMS, hipMemcpyDeviceToHost, second));
 	check(hipDeviceSynchronize());
 	report_copy("in-order", sent, received, ITEMS);
+	report_time("late-copy", start, arrived);
 	check(hipEventDestroy(arrived));
+	check(hipEventDestroy(start));
 	check(hipFree(device));
 	check(hipHostFree(received));
 	check(hipHostFree(sent));
@@ -139,14 +151,6 @@ static void launch_rounds(int rounds, hipStream_t first, hipStream_t second, flo
 		check(hipGraphLaunch(graph, first));
 	}
 	check(hipDeviceSynchronize());
-}
-
-static void report_time(const char *name, hipEvent_t from, hipEvent_t to)
-{
-	float ms;
-
-	check(hipEventElapsedTime(&ms, from, to));
-	printf("%s-us %.0f\n", name, ms * 1e3);
 }
 
 /* Times a kernel and then a pause by the GPU's clock, and both together by the host's. */
