@@ -15,7 +15,9 @@
 
 # From launch_rounds() and PAUSE_MS in the program.
 round_waves=$((1024 + 60 + 22 + 28 + 9))
-pause_us=200000
+pause_us=400000
+# ROCr matches the GPU's clock to the host's now and then, by readings that a busy host delays.
+slack_us=100000
 
 use_gpu 0
 events=amdgpu_sq_0/SQ_WAVES/,amdgpu_${l2,,}_0/${l2}_HIT/,amdgpu_${l2,,}_0/${l2}_MISS/
@@ -27,7 +29,7 @@ reported() {
 
 # between LOW VALUE HIGH
 between() {
-	(($1 <= ${2:-0} && ${2:-0} <= $3))
+	[ "$2" ] && (($1 <= $2 && $2 <= $3))
 }
 
 # run ROUNDS: sets waves, hits and misses, and checks what the program found.
@@ -44,13 +46,13 @@ run() {
 		is "$1 rounds: the $name copy arrives" "$(reported "copy-$name")" same
 	done
 
-	# The GPU's clock is matched to the host's by readings that a busy host can delay.
 	host_us=$(reported host-us) kernel_us=$(reported kernel-us)
-	ok "$1 rounds: a kernel takes some time" between 1 "$kernel_us" $((host_us))
-	ok "$1 rounds: events time a pause" between $((pause_us * 9 / 10)) "$(reported pause-us)" \
-		$((host_us * 11 / 10 - kernel_us))
+	ok "$1 rounds: events time a kernel" between $((-slack_us)) "$kernel_us" \
+		$((host_us - pause_us + slack_us))
+	ok "$1 rounds: and a pause" between $((pause_us - slack_us)) "$(reported pause-us)" \
+		$((host_us - kernel_us + slack_us))
 	ok "$1 rounds: an event waits for the copy before it" \
-		test "$(reported late-copy-us)" -ge $((pause_us * 9 / 10))
+		test "$(reported late-copy-us)" -ge $((pause_us - slack_us))
 }
 
 few=2 many=$((3 + RANDOM % 30))

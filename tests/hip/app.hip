@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 #define ITEMS	 (1 << 16)
-#define PAUSE_MS 200
+#define PAUSE_MS 400
 
 #define check(call) check_status(call, #call)
 

@@ -10,3 +10,8 @@ GPU_LOAD_SOURCES := $(addprefix tests/emu/guest/,gpu-load.c rocr.c) $(REPLAY_SOU
 $(eval $(call program,$(BUILD)/tests/guest/bin/gpu-ctl,tests/emu/guest/gpu-ctl.c $(GPU_CTL_SOURCES)))
 $(eval $(call program,$(BUILD)/tests/guest/bin/gpu-load,$(GPU_LOAD_SOURCES),-lhsa-runtime64 -lcsv))
 test-programs: $(BUILD)/tests/guest/bin/gpu-ctl $(BUILD)/tests/guest/bin/gpu-load
+
+$(call objects,tests/emu/guest/test-packets.c): PART_CFLAGS += $(GLIB_CFLAGS)
+$(eval $(call program,$(BUILD)/tests/guest/bin/test-packets,tests/emu/guest/test-packets.c, \
+	-lhsa-runtime64 $(GLIB_LIBS)))
+test-programs: $(BUILD)/tests/guest/bin/test-packets
