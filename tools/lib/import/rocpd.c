@@ -16,9 +16,9 @@
 
 #define MAX_FILE_GIB	16
 #define MAX_MEMORY_MIB	128
-/* Of CPU time. Real files take a tenth of this or less. */
+/* Of CPU time. With kernel names of 3 KB, which the views sort, a file takes 0.5 s a MiB. */
 #define BASE_SECONDS	2
-#define SECONDS_PER_MIB 1
+#define SECONDS_PER_MIB 4
 /* SQLite's instructions between two looks at the clock. */
 #define CHECK_STEPS	1000
 
@@ -163,7 +163,7 @@ static bool open_database(struct database *database, GError **error)
 	if (!stat(name, &status) && status.st_size > (gint64)MAX_FILE_GIB << 30)
 		return text_error(error, database->path, 0, "larger than the limit of %d GiB",
 				  MAX_FILE_GIB);
-	database->seconds = BASE_SECONDS + SECONDS_PER_MIB * (status.st_size >> 20);
+	database->seconds = BASE_SECONDS + (SECONDS_PER_MIB * status.st_size >> 20);
 	database->deadline = cpu_seconds() + database->seconds;
 
 	sqlite3_hard_heap_limit64(MAX_MEMORY_MIB << 20);
