@@ -12,8 +12,9 @@ fake_gpu 1 gfx942 8 4 10 16
 
 # values ARGUMENT...: "GPU NAME VALUE" of each record, and any message, on one line.
 values() {
-	with '104:4=10 204:4=20 204:5=700 204:337=900 208:19=3' stat --json "$@" -- true 2>"$tmp/messages" |
-		jq -r '"\(.gpu) \(.name) \(.value)"' | cat - "$tmp/messages" | paste -sd ,
+	with '104:4=10 204:4=20 204:5=700 204:337=900 208:19=3' stat --json "$@" -- true \
+		>"$tmp/records" 2>"$tmp/messages"
+	jq -r '"\(.gpu) \(.name) \(.value)"' "$tmp/records" | cat - "$tmp/messages" | paste -sd ,
 }
 
 for chip in gfx908 gfx90a gfx942 gfx950; do
@@ -41,6 +42,9 @@ like "a bad name is reported at its line" \
 	':9: a definition needs a name'
 is "the definitions of ROCm 6" "$(values --definitions $in/rocm-6.yaml -M HalfWaves)" \
 	'0 HalfWaves 5,1 HalfWaves 10'
+
+is "pasted from a web page" \
+	"$(values -g 0 --definitions <(sed 's/: /:\xc2\xa0/' $in/rocm-6.yaml) -M HalfWaves)" '0 HalfWaves 5'
 
 for list in 0:1 '0 : 1' 0-1; do
 	printf 'pmc: SQ_WAVES\ngpu: %s\n' "$list" >"$tmp/in"

@@ -65,6 +65,11 @@ for suffix in _7 .1 _y ''; do
 		done | xargs)" '500 800'
 done
 
+write joined Index,SQ_ACCUM_PREV_HIRES_1,SQ_IFETCH_LEVEL,SQ_ACCUM_PREV_HIRES,SQ_LEVEL_WAVES \
+	0,800,2,500,1
+like "columns in reverse give no value" \
+	"$(values joined --chip gfx90a -e SQ_IFETCH_LEVEL) $(<messages)" '^null .*so none is used'
+
 long stored 1,k,10,20,MyMetric,2.5
 is "any stored counter is shown with no chip known" "$(values stored)" '2.5 2.5 2.5'
 write stored Index,pid,FETCH_SIZE,L2CacheHit 0,77,64,50
@@ -129,11 +134,11 @@ is "a trace gives its kernels and their times" "$(values trace)" '1 20 20 20 100
 
 # Numbers that lost digits
 
-printf 'Index,SQ_WAVES\n0,123' >cut
-like "a file that may be cut" "$(values cut -e SQ_WAVES) $(<messages)" \
-	"^123 .*cut:2: the last line has no end; if the file was cut short, '123' is wrong"
-printf 'Index,SQ_WAVES,BeginNs,EndNs\n0,1,100,200' >cut
-is "not if it ends in a sound time" "$(values cut -e SQ_WAVES)$(<messages)" '1 1 1'
+printf 'Index,SQ_WAVES\n0,123' >short
+like "a file that may be cut" "$(values short -e SQ_WAVES) $(<messages)" \
+	"^123 .*short:2: the last line has no end; if the file was cut short, '123' is wrong"
+printf 'Index,SQ_WAVES,BeginNs,EndNs\n0,1,100,200' >short
+is "not if it ends in a sound time" "$(values short -e SQ_WAVES)$(<messages)" '1 1 1'
 for count in 1.23457E+11 1.23457e+11; do
 	write rounded Index,SQ_WAVES "0,$count" "1,$count"
 	like "a count of $count" "$(values rounded -e SQ_WAVES) $(<messages)" \

@@ -87,7 +87,7 @@ static void write_definition(FILE *out, const struct catalog *catalog __maybe_un
 	}
 	fputs("}, ", out);
 	print_string(out, entry->file);
-	fprintf(out, ", %u },\n", entry->line);
+	fprintf(out, ", .line = %u },\n", entry->line);
 }
 
 void write_builtin(FILE *out, const GPtrArray *catalogs)

@@ -280,18 +280,11 @@ G_GNUC_PRINTF(2, 3) static void note(struct catalog *catalog, const char *format
 
 bool catalog_is_builtin(const char *name)
 {
-	static GHashTable *names;
-
-	if (g_once_init_enter(&names)) {
-		GHashTable *all = g_hash_table_new(g_str_hash, g_str_equal);
-
-		for (const struct catalog_builtin *it = catalog_builtins; it->chip; it++)
-			for (unsigned int i = 0; i < it->count; i++)
-				g_hash_table_add(all, (char *)it->definitions[i]
-							      .attributes[ATTRIBUTE_NAME]);
-		g_once_init_leave(&names, all);
-	}
-	return g_hash_table_contains(names, name);
+	for (const struct catalog_builtin *it = catalog_builtins; it->chip; it++)
+		for (unsigned int i = 0; i < it->count; i++)
+			if (!strcmp(name, it->definitions[i].attributes[ATTRIBUTE_NAME]))
+				return true;
+	return false;
 }
 
 static bool distinct_count(__maybe_unused void *data, const struct formula_counter *counter,

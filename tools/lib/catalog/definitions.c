@@ -150,16 +150,6 @@ static bool add(struct definitions *all, const char *section_name, struct member
 	return true;
 }
 
-bool definitions_check_name(const char *name, const char *file, unsigned int line, GError **error)
-{
-	if (name && strlen(name) <= DEFINITIONS_MAX_NAME &&
-	    (expr_is_name(name) || g_regex_match_simple("^\\w+\\[\\d+]\\z", name, G_REGEX_RAW, 0)))
-		return true;
-	return text_error(error, file, line,
-			  "a definition needs a name of up to %d letters, digits and \"_\"",
-			  DEFINITIONS_MAX_NAME);
-}
-
 bool definitions_add(struct definitions *all, const char *section,
 		     const struct definition *definition, GError **error)
 {
@@ -167,8 +157,12 @@ bool definitions_add(struct definitions *all, const char *section,
 	const char **attributes = member.definition.attributes;
 	const char *name = definition->attributes[ATTRIBUTE_NAME];
 
-	if (!definitions_check_name(name, definition->file, definition->line, error))
-		return false;
+	if (!name || strlen(name) > DEFINITIONS_MAX_NAME ||
+	    !(expr_is_name(name) || g_regex_match_simple("^\\w+\\[\\d+]\\z", name, G_REGEX_RAW, 0)))
+		return text_error(error, definition->file,
+				  definition->name_line ?: definition->line,
+				  "a definition needs a name of up to %d letters, digits and \"_\"",
+				  DEFINITIONS_MAX_NAME);
 	member.definition.file = g_string_chunk_insert_const(all->strings, definition->file);
 	for (unsigned int i = 0; i < ATTRIBUTES; i++)
 		if (definition->attributes[i])

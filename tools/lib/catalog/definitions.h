@@ -34,6 +34,8 @@ struct definition {
 	const char *attributes[ATTRIBUTES];
 	const char *file;
 	unsigned int line;
+	/* That of the name, if it stands apart. */
+	unsigned int name_line;
 };
 
 /* Sections of the XML that are no chip's. */
@@ -73,7 +75,6 @@ const struct definition *definitions_find(const struct definitions *all, const c
 
 /* For the readers. Adding checks all that does not depend on the chip, and copies. */
 void definitions_open(struct definitions *all, const char *section);
-bool definitions_check_name(const char *name, const char *file, unsigned int line, GError **error);
 bool definitions_add(struct definitions *all, const char *section,
 		     const struct definition *definition, GError **error);
 bool definitions_inherit(struct definitions *all, const char *section, const char *base,

@@ -44,10 +44,9 @@ static bool define(const struct reader *reader, const struct yaml_tree *name,
 		},
 		.file = reader->path,
 		.line = place->line,
+		.name_line = name->line,
 	};
 
-	if (!definitions_check_name(name->text, reader->path, name->line, reader->error))
-		return false;
 	if (chips->type != YAML_TREE_SCALAR)
 		return text_error(reader->error, reader->path, chips->line,
 				  "expected the name of a chip");

@@ -54,22 +54,28 @@ struct part {
  * @dump: its dump
  * @lines: its text
  * @names: of its fields
+ * @is_count: for each, whether it is an event or a metric
  * @field_of: the field of each role, or -1
  * @nr_records: read so far
  * @parts: each struct part
  * @first_parts: the first of each GPU and process
  * @times: the current record's start and end, or NaN
+ * @nr_accumulators: among the fields
+ * @has_stray: one of those follows no level event
  * @has_rounded: a note says that it has rounded counts
  */
 struct file {
 	struct dump *dump;
 	struct lines *lines;
 	GPtrArray *names;
+	bool *is_count;
 	int field_of[NR_ROLES];
 	size_t nr_records;
 	GPtrArray *parts;
 	GHashTable *first_parts;
 	double times[2];
+	unsigned int nr_accumulators;
+	bool has_stray;
 	bool has_rounded;
 };
 
@@ -83,18 +89,6 @@ void dump_init(struct dump *dump, struct run *run, const struct run_filter *filt
 void dump_clear(struct dump *dump)
 {
 	g_hash_table_unref(dump->passes);
-}
-
-void dump_note(struct dump *dump, const struct lines *lines, const char *format, ...)
-{
-	g_autoptr(GString) note = g_string_new(lines->path);
-	va_list args;
-
-	g_string_append_printf(note, ":%u: ", lines->number);
-	va_start(args, format);
-	g_string_append_vprintf(note, format, args);
-	va_end(args);
-	g_ptr_array_add(dump->run->notes, g_utf8_make_valid(note->str, -1));
 }
 
 /* Whether @name starts as a block's events do, or is a metric of any chip. */
@@ -143,6 +137,7 @@ static bool read_header(void *data, const struct record *record, GError **error)
 
 	if (record->count > FRAME_MAX_COLUMNS)
 		return lines_error(file->lines, error, FRAME_LIMITS);
+	file->is_count = g_new(bool, record->count);
 	for (unsigned int i = 0; i < record->count; i++) {
 		char *name = g_utf8_make_valid(record->fields[i], -1);
 		enum role role = role_of(name);
@@ -154,8 +149,16 @@ static bool read_header(void *data, const struct record *record, GError **error)
 			*name = '\0';
 		if (role < NR_ROLES && file->field_of[role] < 0)
 			file->field_of[role] = i;
+		file->is_count[i] = is_counter(name);
 		g_ptr_array_add(file->names, name);
+		if (is_accumulator(name)) {
+			file->nr_accumulators++;
+			file->has_stray |= !i || !strcasestr(record->fields[i - 1], "LEVEL");
+		}
 	}
+	if (file->has_stray && file->nr_accumulators > 1)
+		dump_note(file->dump, file->lines,
+			  "not every %s follows its level, so none is used", "SQ_ACCUM_PREV_HIRES");
 	if ((file->field_of[COUNTER_NAME] < 0) != (file->field_of[COUNTER_VALUE] < 0) ||
 	    (file->field_of[COUNTER_NAME] >= 0 && file->field_of[DISPATCH] < 0))
 		return lines_error(
@@ -247,24 +250,25 @@ static bool read_times(struct file *file, const struct record *record, struct pa
 {
 	uint64_t whole[2] = {};
 	double fraction[2] = {};
-	bool valid = true;
+	bool valid = file->field_of[START] >= 0 && file->field_of[END] >= 0;
 
 	for (int i = 0; i < 2; i++) {
 		char *text = field(file, record, START + i), *rest;
-		double value = NAN;
+		double value;
 
-		if (text &&
-		    !read_number(file, record, file->names->pdata[file->field_of[START + i]], text,
+		if (!text)
+			continue;
+		whole[i] = g_ascii_strtoull(text, &rest, 10);
+		if (g_ascii_isdigit(*text) && !*rest && whole[i] < UINT64_MAX)
+			continue;
+		if (!read_number(file, record, file->names->pdata[file->field_of[START + i]], text,
 				 &value, error))
 			return false;
 		valid = valid && value >= 0 && value < 0x1p64 && !is_rounded(text);
-		if (valid && strpbrk(text, "eE")) {
+		if (valid && strpbrk(text, "eE"))
 			whole[i] = value;
-			fraction[i] = value - trunc(value);
-		} else if (valid) {
-			whole[i] = g_ascii_strtoull(text, &rest, 10);
-			fraction[i] = *rest == '.' ? g_ascii_strtod(rest, NULL) : 0;
-		}
+		else if (*rest == '.')
+			fraction[i] = g_ascii_strtod(rest, NULL);
 	}
 	valid = valid &&
 		(whole[0] < whole[1] || (whole[0] == whole[1] && fraction[0] < fraction[1]));
@@ -287,11 +291,12 @@ static bool is_wanted(const struct run_filter *filter, const char *kernel, uint6
 	return !filter->kernels;
 }
 
-static struct column *column_of(const struct file *file, struct frame *frame, const char *name)
+static struct column *column_of(const struct file *file, struct frame *frame, const char *name,
+				bool is_count)
 {
 	struct column *column = frame_column(frame, name, file->dump->level, 0);
 
-	column->is_count = is_counter(name);
+	column->is_count = is_count;
 	return column;
 }
 
@@ -304,18 +309,17 @@ static void add_columns(const struct file *file, struct part *part)
 		enum role role = role_of(name);
 
 		if (*name && (role == NR_ROLES || (role >= START && file->field_of[role] == i)))
-			part->columns[i] = column_of(file, part->frame, name);
+			part->columns[i] = column_of(file, part->frame, name, file->is_count[i]);
 		/* It integrates the level before it, or else the one that the file is named after. */
-		if (i && is_accumulator(name)) {
-			const char *before = file->names->pdata[i - 1];
-			bool follows = !file->dump->level && strcasestr(before, "LEVEL");
-			g_autofree char *named = follows		     ? NULL :
-						 g_strdup(file->dump->level) ?:
-							   dump_level_of(file->lines->path);
-			g_autofree char *integral = g_strconcat(named ?: before, FRAME_INTEGRAL,
-								NULL);
+		if (is_accumulator(name) && (!file->has_stray || file->nr_accumulators == 1)) {
+			g_autofree char *named = dump_level_of(file->lines->path);
+			const char *level = file->dump->level	    ?:
+						    file->has_stray ? named :
+								      file->names->pdata[i - 1];
+			g_autofree char *integral = g_strconcat(level, FRAME_INTEGRAL, NULL);
 
-			part->integrals[i] = column_of(file, part->frame, integral);
+			if (level)
+				part->integrals[i] = column_of(file, part->frame, integral, true);
 		}
 	}
 }
@@ -491,7 +495,6 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	g_autofree char *kernel = g_utf8_make_valid(field(file, record, KERNEL) ?: "", -1);
 	unsigned int id = file->nr_records++, number = 0;
 	struct passes *passes;
-	struct run_gpu *gpu;
 	struct part *part;
 
 	if (!read_id(file, record, DISPATCH, &id, error) ||
@@ -501,7 +504,8 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	if (dump->level ? !passes : !is_wanted(dump->filter, kernel, id))
 		return true;
 	if (!passes) {
-		gpu = run_gpu_of(dump->run, number);
+		struct run_gpu *gpu = run_gpu_of(dump->run, number);
+
 		if (!gpu)
 			return lines_error(file->lines, error, "more than %d GPUs", RUN_MAX_GPUS);
 		passes = passes_new(gpu);
@@ -536,13 +540,14 @@ bool dump_read_counts(struct dump *dump, table_source *source, struct lines *lin
 	g_autoptr(GHashTable) first_parts = string_set_new();
 	g_autoptr(GPtrArray) names = string_list_new();
 	struct file file = { dump, lines, names, .parts = parts, .first_parts = first_parts };
+	bool ok;
 
 	memset(file.field_of, -1, sizeof(file.field_of));
-	if (!source(lines, &reader, &file, error))
-		return false;
+	ok = source(lines, &reader, &file, error);
+	g_free(file.is_count);
 	for_each_item(struct part, part, parts)
-		if (!dump->level && !passes_end_part(part->passes, part->frame, lines->path,
-						     dump->run->notes, error))
-			return false;
-	return true;
+		if (ok && !dump->level)
+			ok = passes_end_part(part->passes, part->frame, lines->path,
+					     dump->run->notes, error);
+	return ok;
 }

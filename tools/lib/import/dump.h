@@ -37,9 +37,8 @@ bool dump_read_properties(struct dump *dump, table_source *source, struct lines 
 /* The level event that a file is named after, or NULL. */
 char *dump_level_of(const char *path);
 
-/* Adds "FILE:LINE: ..." to the run's notes. */
-void dump_note(struct dump *dump, const struct lines *lines, const char *format, ...)
-	__printf(3, 4);
+#define dump_note(dump, lines, format, ...) \
+	add_note((dump)->run->notes, "%s:%u: " format, (lines)->path, (lines)->number, __VA_ARGS__)
 
 bool rocpd_is_database(const char *path);
 bool rocpd_read(struct dump *dump, const char *path, GError **error);

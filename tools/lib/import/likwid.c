@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* LIKWID's performance groups. */
+#include <catalog/expr.h>
 #include <panel/panel.h>
 #include <string.h>
+#include <util/array.h>
 
 #include "readers.h"
 
@@ -36,15 +38,6 @@ struct group {
 static bool has_prefix(const char *text, const char *prefix)
 {
 	return !g_ascii_strncasecmp(text, prefix, strlen(prefix));
-}
-
-static bool is_constant(const char *name)
-{
-	static const char *const constants[] = { "CU_NUM",  "SIMD_NUM",	     "SE_NUM",
-						 "XCC_NUM", "MAX_WAVE_SIZE", NULL };
-	g_autofree char *upper = g_ascii_strup(name, -1);
-
-	return g_strv_contains(constants, upper);
 }
 
 static char *why_foreign(const char *label, const char *event)
@@ -84,7 +77,7 @@ static bool read_event(struct group *group, const char *text)
 	}
 	name = words[1] + (has_prefix(words[1], "ROCP_") ? strlen("ROCP_") : 0);
 	g_hash_table_insert(group->table->labels, g_steal_pointer(&label), g_strdup(name));
-	return is_constant(name) ||
+	return formula_is_constant(name) ||
 	       request_add_name(group->request, group->path, group->line, name, group->error);
 }
 
@@ -173,8 +166,7 @@ static bool check_events(struct group *group, unsigned int nr_names_before)
 
 bool likwid_read(struct request *request, const char *path, char **lines, GError **error)
 {
-	g_autoptr(GHashTable) foreign = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
-							      g_free);
+	g_autoptr(GHashTable) foreign = string_map_new();
 	struct group group = { request, path, .foreign = foreign, .error = error };
 	struct panel *panel = panel_add(request->panels, NULL, path);
 	unsigned int before = request->names->len;
@@ -182,7 +174,7 @@ bool likwid_read(struct request *request, const char *path, char **lines, GError
 	bool ok = true;
 
 	group.table = panel_add_table(panel, LIKWID_TABLE, NULL, CALC_LIKWID);
-	group.table->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	group.table->labels = string_map_new();
 	g_hash_table_insert(group.table->labels, g_strdup("TIME"), g_strdup("$time"));
 	g_hash_table_insert(foreign, g_strdup("INVERSECLOCK"),
 			    g_strdup("inverseClock is the period of the CPU's clock"));

@@ -177,7 +177,7 @@ static struct process *find_process(const struct passes *passes, const struct fr
 				path, differing, passes->gpu->number, process->path);
 	}
 	if (note)
-		g_ptr_array_add(notes, g_utf8_make_valid(note, -1));
+		add_note(notes, "%s", note);
 	return NULL;
 }
 

@@ -5,8 +5,6 @@
 
 #include "readers.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0"
-
 static void free_name(void *data)
 {
 	struct request_name *name = data;
@@ -156,8 +154,7 @@ static bool has_line(char **lines, const char *word, char end)
 static bool parse_yaml(struct request *request, const char *path, const char *text, bool in_folder,
 		       GError **error)
 {
-	g_autofree char *spaced = panel_replace(text, NO_BREAK_SPACE, " ");
-	g_autoptr(YamlTree) root = yaml_tree_parse(path, spaced, error);
+	g_autoptr(YamlTree) root = yaml_tree_parse(path, text, error);
 
 	if (!root)
 		return false;

@@ -32,29 +32,21 @@ static void note_ignored(struct request *request, const char *path, unsigned int
 	request_note(request, path, line, "'%s: %s' is not honoured: %s", key, value, why);
 }
 
-/* Turns "TCC_HIT [ 3 ] : device = 0" into one word. */
-static char *close_up(const char *list)
+/* Splits at spaces and commas, but leaves "TCC_HIT [ 3 ] : device = 0" one word. */
+static char **split_list(const char *list)
 {
-	GString *text = g_string_new(NULL);
+	g_autofree char *closed = NULL;
+	static GRegex *gap;
 
-	while (*list) {
-		size_t gap = strspn(list, SPACE);
-
-		if (!gap)
-			g_string_append_c(text, *list++);
-		else if (text->len && !strchr("[:=", text->str[text->len - 1]) &&
-			 !strchr("[]:=", list[gap]))
-			g_string_append_c(text, ' ');
-		list += gap;
-	}
-	return g_string_free(text, false);
+	gap = gap ?: g_regex_new("[[:=]\\K\\s++|\\s++(*SKIP)(?=[][:=])", G_REGEX_RAW, 0, NULL);
+	closed = g_regex_replace_literal(gap, list, -1, 0, "", 0, NULL);
+	return split_words(closed, SPACE ",");
 }
 
 static bool add_names(struct request *request, const char *path, unsigned int line,
 		      const char *list, GError **error)
 {
-	g_autofree char *closed = close_up(list);
-	g_auto(GStrv) words = split_words(closed, " ,");
+	g_auto(GStrv) words = split_list(list);
 
 	for (char **word = words; *word; word++)
 		if (!request_add_name(request, path, line, *word, error))
@@ -65,8 +57,7 @@ static bool add_names(struct request *request, const char *path, unsigned int li
 static bool add_gpus(struct request *request, const char *path, unsigned int line, const char *list,
 		     GError **error)
 {
-	g_autofree char *closed = close_up(list);
-	g_auto(GStrv) words = split_words(closed, " ,");
+	g_auto(GStrv) words = split_list(list);
 
 	for (char **word = words; *word; word++) {
 		size_t digits = strspn(*word, G_CSET_DIGITS);

@@ -101,8 +101,11 @@ const char *record_number(const struct record *record, char *text, double *value
 	size_t digits = strspn(text, G_CSET_DIGITS);
 	char *mark = text + digits, *end;
 
-	if (digits && !*mark && digits < 16) {
-		for (*value = 0; *text; text++)
+	/* Most are whole, perhaps with ".0" after them. */
+	if (digits && digits < 16 &&
+	    (!*mark ||
+	     (*mark == '.' && record->separator == ',' && !mark[1 + strspn(mark + 1, "0")]))) {
+		for (*value = 0; text < mark; text++)
 			*value = *value * 10 + (*text - '0');
 		return NULL;
 	}

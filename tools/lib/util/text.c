@@ -21,12 +21,13 @@ bool set_error(GError **error, const char *format, ...)
 
 bool add_note(GPtrArray *notes, const char *format, ...)
 {
-	g_autofree char *note = NULL;
+	g_autofree char *text = NULL, *note = NULL;
 	va_list args;
 
 	va_start(args, format);
-	note = g_strdup_vprintf(format, args);
+	text = g_strdup_vprintf(format, args);
 	va_end(args);
+	note = g_utf8_make_valid(text, -1);
 	if (g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
 		return false;
 	g_ptr_array_add(notes, g_steal_pointer(&note));

@@ -208,10 +208,13 @@ static struct yaml_tree *load_stream(struct loader *loader)
 	return NULL;
 }
 
-struct yaml_tree *yaml_tree_parse(const char *name, const char *text, GError **error)
+struct yaml_tree *yaml_tree_parse(const char *name, const char *pasted, GError **error)
 {
 	g_autoptr(GHashTable) anchors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
 							      (GDestroyNotify)yaml_tree_free);
+	/* Text that was pasted from a web page has no-break spaces. */
+	g_auto(GStrv) pieces = g_strsplit(pasted, "\xc2\xa0", -1);
+	g_autofree char *text = g_strjoinv(" ", pieces);
 	struct loader loader = { .name = name, .text = text, .anchors = anchors, .error = error };
 	struct yaml_tree *root;
 
