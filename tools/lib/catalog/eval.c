@@ -344,12 +344,18 @@ static bool across_gpus(const struct evaluation *run, const struct expr *expr,
 	return true;
 }
 
+/* On a single GPU no power matters, and finding them for each row of a dump is slow. */
+static int power_of(const struct evaluation *run, const struct expr *expr)
+{
+	return run->nr_gpus > 1 ? formula_power(expr) : 0;
+}
+
 /* The value on the average GPU, times the number of GPUs to the power of @power. */
 static bool eval_pooled(const struct evaluation *run, const struct expr *expr, int power,
 			double *value)
 {
 	bool additive = expr->type == EXPR_ADD || expr->type == EXPR_SUBTRACT;
-	int own = run->nr_gpus > 1 ? formula_power(expr) : 0;
+	int own = power_of(run, expr);
 	double left, right = 0;
 
 	if (expr->type == EXPR_NUMBER) {
@@ -357,15 +363,16 @@ static bool eval_pooled(const struct evaluation *run, const struct expr *expr, i
 	} else if (!expr->left || expr->type == EXPR_REDUCE) {
 		if (!across_gpus(run, expr, own ? FORMULA_SUM : FORMULA_AVR, value))
 			return false;
-	} else if (!eval_pooled(run, expr->left, additive ? own : formula_power(expr->left),
+	} else if (!eval_pooled(run, expr->left, additive ? own : power_of(run, expr->left),
 				&left) ||
 		   (expr->right &&
-		    !eval_pooled(run, expr->right, additive ? own : formula_power(expr->right),
+		    !eval_pooled(run, expr->right, additive ? own : power_of(run, expr->right),
 				 &right)) ||
 		   !operate(run, expr, left, right, value)) {
 		return false;
 	}
-	*value *= pow(run->nr_gpus, power - own);
+	if (power != own)
+		*value *= pow(run->nr_gpus, power - own);
 	return true;
 }
 
@@ -379,7 +386,7 @@ bool formula_eval(const struct formula *formula, const struct formula_gpu *gpus,
 		return set_error(error, "no GPU has these events");
 	if (formula_is_extreme(formula) ?
 		    !across_gpus(&run, root, root->reduction, value) :
-		    !eval_pooled(&run, root, formula_is_total(formula), value))
+		    !eval_pooled(&run, root, nr_gpus > 1 && formula_is_total(formula), value))
 		return false;
 	return isfinite(*value) || set_error(error, "the value is too large");
 }
