@@ -152,14 +152,14 @@ static void test_loose_events_fill_their_groups(void)
 static void check_instance(const struct pmu *pmu, unsigned int flat)
 {
 	struct spec spec = { .pmu = pmu, .config = 3 }, parsed = { .pmu = pmu };
-	g_autoptr(GString) text = g_string_new(NULL);
+	g_autofree char *text = NULL;
 	g_auto(GStrv) words = NULL;
 
 	spec_select(&spec, flat);
 	for (unsigned int other = 0; other < pmu->size; other++)
 		g_assert_true(spec_selects(&spec, other) == (other == flat));
-	spec_spell(&spec, true, text);
-	words = g_strsplit_set(text->str, "/,", -1);
+	text = spec_spell(&spec, true);
+	words = g_strsplit_set(text, "/,", -1);
 	g_assert_cmpstr(words[0], ==, pmu->name);
 	for (char **term = words + 1; **term; term++)
 		g_assert_true(spec_parse_term(&parsed, *term, NULL));

@@ -68,10 +68,9 @@ static char *perf_spelling(const struct listing *listing, const struct catalog_e
 		return NULL;
 	if (event->kind != CATALOG_METRIC) {
 		struct spec spec = spec_of(listing->gpu, &counter);
-		GString *text = g_string_new("-e ");
+		g_autofree char *text = spec_spell(&spec, listing->options->gpus);
 
-		spec_spell(&spec, listing->options->gpus, text);
-		return g_string_free(text, false);
+		return g_strconcat("-e ", text, NULL);
 	}
 	formula = entry->builtin ? formula_new(listing->catalog, entry->name, NULL) : NULL;
 	expression = formula ? formula_print_perf(formula, NULL) : NULL;
@@ -182,9 +181,9 @@ static void print_groups(const struct listing *listing, const GPtrArray *entries
 			if (!g_ptr_array_find_with_equal_func(groups, *group, g_str_equal, NULL))
 				g_ptr_array_add(groups, (char *)*group);
 	g_ptr_array_sort(groups, by_name);
-	for (unsigned int i = 0; i < groups->len; i++) {
-		g_autoptr(GPtrArray) members = catalog_group(listing->catalog, groups->pdata[i]);
-		g_autofree char *name = printable(groups->pdata[i]);
+	for_each_item(const char, group, groups) {
+		g_autoptr(GPtrArray) members = catalog_group(listing->catalog, group);
+		g_autofree char *name = printable(group);
 		g_autoptr(GString) names = g_string_new(NULL);
 
 		for_each_item(const struct catalog_entry, member, members)

@@ -179,9 +179,10 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 {
 	const struct stat_options *options = stat->options;
 	g_autofree char *words = shell_words(command);
+	g_autofree char *line = printable(words);
 	struct measure *measure = stat->measure;
 
-	measure->run->command = command[0] ? printable(words) : NULL;
+	measure->run->command = command[0] ? run_string(measure->run, line) : NULL;
 	/* Better to find now than after the run that the file cannot be written. */
 	if (options->save && !run_save(measure->run, options->save, error))
 		return false;
@@ -228,8 +229,8 @@ static bool read_inputs(struct stat_run *stat, GError **error)
 	for_each_item(const struct request_name, name, request->names) {
 		struct ask *ask = measure_ask(measure, name->name);
 
-		ask->after = g_strdup(name->after);
-		ask->where = g_strdup(name->where);
+		ask->after = name->after;
+		ask->where = name->where;
 		ask->gpu = name->gpu == REQUEST_ANY_GPU ? ANY_GPU : name->gpu;
 		ask->joins = previous && previous->pass == name->pass;
 		ask->optional = true;

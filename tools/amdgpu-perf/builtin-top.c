@@ -22,11 +22,11 @@ const struct pmu *top_l2(const struct gpu *gpu)
 	return pmu;
 }
 
-struct value top_value(const struct top *top, const struct item *item)
+struct value top_value(const struct item *item)
 {
 	struct value value = item->values[PERIOD_RECENT];
 
-	if (!top->sampled || value.reason)
+	if (!value.coverage || value.reason)
 		value.number = NAN;
 	else if (!item->formula)
 		value.number *= (double)NSEC_PER_SEC / value.reading.enabled;
@@ -84,7 +84,6 @@ static bool restart(struct top *top, GError **error)
 	top->measure = g_steal_pointer(&measure);
 	top->nr_picked = nr_picked;
 	top->nr_shown = nr_shown;
-	top->sampled = false;
 	top->is_open = measure_open(top->measure, 0);
 	measure_start(top->measure);
 	/* The first interval starts from a sample, as the later ones do. */
@@ -104,18 +103,16 @@ static void sample(struct top *top)
 
 	measure_sample(measure);
 	update_run(measure, PERIOD_RECENT);
-	top->sampled = true;
 	for_each_item(const struct item, item, measure->run->items) {
-		struct value value;
+		double number = top_value(item).number;
 		GArray *history;
 
 		if (item->origin >= top->nr_shown)
 			continue;
-		value = top_value(top, item);
 		history = top_history(top, item);
 		if (history->len == MAX_HISTORY)
 			g_array_remove_index(history, 0);
-		g_array_append_val(history, value.number);
+		g_array_append_val(history, number);
 	}
 	measure_open(measure, 0);
 	/* The screen shows what the notes would say: reasons, and missed processes. */
@@ -237,7 +234,6 @@ int cmd_top(int argc, char **argv)
 	};
 	char **operands = parse_options(argc, argv, entries, NULL, false);
 	g_autoptr(GError) error = NULL;
-	bool open;
 
 	if (operands[0])
 		usage_error("top takes no operand such as '%s'", operands[0]);
@@ -250,9 +246,8 @@ int cmd_top(int argc, char **argv)
 	if (!restart(&top, &error))
 		return fail(error);
 	show_new_notes(top.measure);
-	open = top.is_open;
-	if (open)
+	if (top.is_open)
 		show(&top);
 	measure_free(top.measure);
-	return open ? EXIT_SUCCESS : EXIT_FAILURE;
+	return top.is_open ? EXIT_SUCCESS : EXIT_FAILURE;
 }

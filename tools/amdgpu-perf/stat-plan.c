@@ -11,22 +11,14 @@ static bool is_numbered(const struct measure *measure)
 	       ((struct device *)measure->devices->pdata[0])->is_named;
 }
 
-static char *spell(const struct measure *measure, const struct counter *counter)
-{
-	GString *text = g_string_new(NULL);
-
-	spec_spell(&counter->spec, is_numbered(measure), text);
-	return g_string_free(text, false);
-}
-
 static char *spell_group(const struct measure *measure, const struct group *group)
 {
 	GString *text = g_string_new(NULL);
 
-	for (unsigned int i = 0; i < group->counters->len; i++) {
-		g_autofree char *event = spell(measure, group->counters->pdata[i]);
+	for_each_item(const struct counter, counter, group->counters) {
+		g_autofree char *event = spec_spell(&counter->spec, is_numbered(measure));
 
-		g_string_append_printf(text, "%s%s", i ? "," : "", event);
+		g_string_append_printf(text, "%s%s", text->len ? "," : "", event);
 	}
 	if (group->counters->len > 1)
 		g_string_append_c(g_string_prepend_c(text, '{'), '}');
@@ -42,23 +34,17 @@ static char *perf_command(const struct measure *measure, unsigned int pass, char
 			  int interval_ms)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-	g_autofree char *interval = g_strdup_printf("%d", interval_ms);
 	g_auto(GStrv) words = NULL;
 
 	g_strv_builder_add_many(builder, "perf", "stat", "-a", NULL);
 	if (interval_ms)
-		g_strv_builder_add_many(builder, "-I", interval, NULL);
-	for (unsigned int i = 0; i < measure->devices->len; i++) {
-		const GPtrArray *groups =
-			((struct device *)measure->devices->pdata[i])->plan->groups;
+		g_strv_builder_add_many(builder, "-I", count_text(interval_ms), NULL);
+	for_each_item(const struct device, device, measure->devices) {
+		for_each_item(const struct group, group, device->plan->groups) {
+			g_autofree char *events = spell_group(measure, group);
 
-		for (unsigned int j = 0; j < groups->len; j++) {
-			g_autofree char *group = NULL;
-
-			if (pass_of(measure, groups->pdata[j]) != pass)
-				continue;
-			group = spell_group(measure, groups->pdata[j]);
-			g_strv_builder_add_many(builder, "-e", group, NULL);
+			if (pass_of(measure, group) == pass)
+				g_strv_builder_add_many(builder, "-e", events, NULL);
 		}
 	}
 	if (command[0])
@@ -73,7 +59,7 @@ static void print_group_records(struct output *output, const struct measure *mea
 {
 	for_each_item(const struct counter, counter, group->counters) {
 		const struct spec *spec = &counter->spec;
-		g_autofree char *event = spell(measure, counter);
+		g_autofree char *event = spec_spell(&counter->spec, is_numbered(measure));
 		const struct field fields[] = {
 			{ "name", spec->alias ?: event, 0 },
 			{ "event", event, 0 },
@@ -99,65 +85,56 @@ static void print_group_line(FILE *out, const struct measure *measure, const str
 	else
 		fprintf(out, "%3u%% of the time:", 100 / group->turns);
 
-	for (unsigned int i = 0; i < group->ids->len; i++) {
-		unsigned int id = g_array_index(group->ids, unsigned int, i), opened = 0;
+	for_each_element(const unsigned int, id, group->ids) {
 		const char *alias = NULL;
+		unsigned int opened = 0;
 
-		for (unsigned int j = 0; j < group->counters->len; j++) {
-			const struct spec *spec =
-				&((struct counter *)group->counters->pdata[j])->spec;
-
-			if ((spec->config &
-			     (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM)) != id)
-				continue;
-			alias = alias ?: spec->alias;
-			opened++;
+		for_each_item(const struct counter, counter, group->counters) {
+			if (spec_id(&counter->spec) == *id) {
+				alias = alias ?: counter->spec.alias;
+				opened++;
+			}
 		}
 		if (alias)
 			fprintf(out, " %s", alias);
 		else
-			fprintf(out, " event=0x%llx", id & AMDGPU_PERF_CONFIG_EVENT);
+			fprintf(out, " event=0x%llx", *id & AMDGPU_PERF_CONFIG_EVENT);
 		if (opened > 1)
 			fprintf(out, " (%u events)", opened);
 	}
 	fputc('\n', out);
 }
 
-static void print_formulas(FILE *out, const struct run_gpu *gpu)
+static void print_device(FILE *out, const struct device *device)
 {
-	for_each_item(const struct item, item, gpu->items) {
+	const GPtrArray *groups = device->plan->groups;
+
+	if (is_numbered(device->measure))
+		fprintf(out, "GPU %u, ", device->gpu->number);
+	fprintf(out, "%s: %u group%s\n", device->gpu->chip->name, groups->len,
+		groups->len == 1 ? "" : "s");
+	for_each_item(const struct group, group, groups)
+		print_group_line(out, device->measure, group);
+	for_each_item(const struct item, item, device->results->items) {
 		g_autofree char *text = item->formula ? formula_print(item->formula) : NULL;
 
 		if (text && item->instance <= 0)
 			fprintf(out, "  %s = %s\n", item->name, text);
 	}
+	fputc('\n', out);
 }
 
 void print_plan(struct output *output, const struct measure *measure, char **command,
 		int interval_ms)
 {
-	bool table = output->format == FORMAT_TABLE;
 	unsigned int number = 0;
-	FILE *out = output->file;
 
 	for_each_item(const struct device, device, measure->devices) {
-		const GPtrArray *groups = device->plan->groups;
-
-		if (table && is_numbered(measure))
-			fprintf(out, "GPU %u, ", device->gpu->number);
-		if (table)
-			fprintf(out, "%s: %u group%s\n", device->gpu->chip->name, groups->len,
-				groups->len == 1 ? "" : "s");
-		for (unsigned int j = 0; j < groups->len; j++) {
-			if (table)
-				print_group_line(out, measure, groups->pdata[j]);
-			else
-				print_group_records(output, measure, groups->pdata[j], ++number);
-		}
-		if (table) {
-			print_formulas(out, device->results);
-			fputc('\n', out);
-		}
+		if (output->format == FORMAT_TABLE)
+			print_device(output->file, device);
+		else
+			for_each_item(const struct group, group, device->plan->groups)
+				print_group_records(output, measure, group, ++number);
 	}
 	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
 		g_autofree char *line = perf_command(measure, pass, command, interval_ms);
@@ -168,9 +145,9 @@ void print_plan(struct output *output, const struct measure *measure, char **com
 			{},
 		};
 
-		if (table)
-			fprintf(out, "%s\n", line);
+		if (output->format == FORMAT_TABLE)
+			fprintf(output->file, "%s\n", line);
 		else if (output->format == FORMAT_JSON)
-			fields_print_json(fields, out);
+			fields_print(fields, output);
 	}
 }

@@ -148,7 +148,7 @@ static void draw_graph(struct canvas *canvas, const struct item *item, attr_t co
 
 static void draw_item(struct canvas *canvas, const struct item *item, int number)
 {
-	struct value value = top_value(canvas->top, item);
+	struct value value = top_value(item);
 	char text[NUMBER_SIZE], figure[NUMBER_SIZE + 1] = "-";
 	int first_line = canvas->line, end_line;
 
@@ -160,7 +160,7 @@ static void draw_item(struct canvas *canvas, const struct item *item, int number
 	put(canvas, 3 + canvas->name_width + VALUE_WIDTH, A_NORMAL, "%.*s", UNIT_WIDTH,
 	    item->formula || item->reason ? item->unit : "/s");
 	draw_graph(canvas, item, COLOR_PAIR(PAIR_GRAPH + number % NR_GRAPH_PAIRS));
-	if (!canvas->top->sampled || !value.reason)
+	if (!value.reason)
 		return;
 	end_line = canvas->line;
 	canvas->line = first_line;
@@ -175,7 +175,7 @@ struct channel {
 	bool scaled;
 };
 
-static struct channel *read_channels(const struct top *top, const struct device *device)
+static struct channel *read_channels(const struct device *device)
 {
 	const struct pmu *l2 = top_l2(device->gpu);
 	struct channel *channels = g_new0(struct channel, l2->size);
@@ -188,7 +188,7 @@ static struct channel *read_channels(const struct top *top, const struct device 
 
 		if (item->instance < 0 || (!is_hit && strcmp(item->stem, miss)))
 			continue;
-		value = top_value(top, item);
+		value = top_value(item);
 		channels[item->instance].requests += value.number;
 		channels[item->instance].hits += is_hit ? value.number : 0;
 		channels[item->instance].scaled |= value.coverage < 1;
@@ -215,7 +215,7 @@ static void draw_channel_cell(const struct canvas *canvas, int x, unsigned int f
 /* As a table of figures, or as a strip with one bar for each channel. */
 static void draw_channels(struct canvas *canvas, const struct device *device, bool table)
 {
-	g_autofree struct channel *channels = read_channels(canvas->top, device);
+	g_autofree struct channel *channels = read_channels(device);
 	const struct pmu *l2 = top_l2(device->gpu);
 	int left = table ? 0 : 2 + canvas->name_width, width = table ? CHANNEL_WIDTH : 1, x = left;
 	double scale = 0;
@@ -272,10 +272,8 @@ static void draw_device(struct canvas *canvas, const struct device *device)
 /* Returns the number of lines. With no height, nothing is drawn. */
 static int draw_body(struct canvas canvas)
 {
-	const GPtrArray *devices = canvas.top->measure->devices;
-
-	for (unsigned int i = 0; i < devices->len; i++)
-		draw_device(&canvas, devices->pdata[i]);
+	for_each_item(const struct device, device, canvas.top->measure->devices)
+		draw_device(&canvas, device);
 	return canvas.line;
 }
 

@@ -14,7 +14,6 @@
  * @nr_picked: its asks before this one are the user's
  * @nr_shown: those before this one are shown; the others feed the L2 channels
  * @is_open: it could open a GPU at its start
- * @sampled: it has had a whole interval
  * @history: for "GPU NAME", its values as doubles, oldest first, with NAN for none
  * @channel_view: show each L2 channel's figures rather than the graphs
  * @scroll: the first line on the screen
@@ -29,7 +28,6 @@ struct top {
 	unsigned int nr_picked;
 	unsigned int nr_shown;
 	bool is_open;
-	bool sampled;
 	GHashTable *history;
 	bool channel_view;
 	int scroll;
@@ -40,7 +38,7 @@ struct top {
 /* The block whose instances are the L2 channels. */
 const struct pmu *top_l2(const struct gpu *gpu);
 /* Over the latest interval, in @number: an event's rate, a metric's value, or NAN. */
-struct value top_value(const struct top *top, const struct item *item);
+struct value top_value(const struct item *item);
 GArray *top_history(const struct top *top, const struct item *item);
 
 void top_screen_open(void);

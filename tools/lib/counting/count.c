@@ -31,8 +31,7 @@ static int open_group(struct group *group, const char *cpumask)
 	group->evlist = perf_evlist__new();
 	if (!threads || !cpus || !group->evlist)
 		return ENOMEM;
-	for (unsigned int i = 0; i < group->counters->len; i++) {
-		struct counter *counter = group->counters->pdata[i];
+	for_each_item(const struct counter, counter, group->counters) {
 		struct perf_event_attr attr = {
 			.type = group->pmu->type,
 			.size = PERF_ATTR_SIZE_VER1,
@@ -41,13 +40,13 @@ static int open_group(struct group *group, const char *cpumask)
 			.config2 = counter->spec.config2,
 			.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				       PERF_FORMAT_TOTAL_TIME_RUNNING,
-			.disabled = !i,
+			.disabled = counter == group->counters->pdata[0],
 		};
+		struct perf_evsel *evsel = perf_evsel__new(&attr);
 
-		counter->evsel = perf_evsel__new(&attr);
-		if (!counter->evsel)
+		if (!evsel)
 			return ENOMEM;
-		perf_evlist__add(group->evlist, counter->evsel);
+		perf_evlist__add(group->evlist, evsel);
 	}
 	perf_evlist__set_leader(group->evlist);
 	perf_evlist__set_maps(group->evlist, cpus, threads);
@@ -70,10 +69,9 @@ bool plan_open(struct plan *plan, int pass, GError **error)
 
 		if (code) {
 			const struct counter *leader = group->counters->pdata[0];
-			g_autoptr(GString) name = g_string_new(NULL);
+			g_autofree char *name = spec_spell(&leader->spec, true);
 
-			spec_spell(&leader->spec, true, name);
-			g_set_error(error, COUNTING_ERROR, code, "cannot open %s%s: %s", name->str,
+			g_set_error(error, COUNTING_ERROR, code, "cannot open %s%s: %s", name,
 				    group->counters->len > 1 ? " and its group" : "",
 				    g_strerror(code));
 			plan_close(plan);
@@ -83,43 +81,24 @@ bool plan_open(struct plan *plan, int pass, GError **error)
 	return true;
 }
 
-static void for_open_groups(struct plan *plan, void (*act)(struct group *group))
-{
-	for_each_item(struct group, group, plan->groups)
-		if (group->evlist)
-			act(group);
-}
-
-static void close_group(struct group *group)
-{
-	for (unsigned int i = 0; i < group->counters->len; i++)
-		((struct counter *)group->counters->pdata[i])->evsel = NULL;
-	g_clear_pointer(&group->evlist, perf_evlist__delete);
-}
-
 void plan_close(struct plan *plan)
 {
-	for_open_groups(plan, close_group);
-}
-
-static void enable_group(struct group *group)
-{
-	perf_evsel__enable(perf_evlist__next(group->evlist, NULL));
+	for_each_item(struct group, group, plan->groups)
+		g_clear_pointer(&group->evlist, perf_evlist__delete);
 }
 
 void plan_enable(struct plan *plan)
 {
-	for_open_groups(plan, enable_group);
-}
-
-static void disable_group(struct group *group)
-{
-	perf_evsel__disable(perf_evlist__next(group->evlist, NULL));
+	for_each_item(struct group, group, plan->groups)
+		if (group->evlist)
+			perf_evsel__enable(perf_evlist__next(group->evlist, NULL));
 }
 
 void plan_disable(struct plan *plan)
 {
-	for_open_groups(plan, disable_group);
+	for_each_item(struct group, group, plan->groups)
+		if (group->evlist)
+			perf_evsel__disable(perf_evlist__next(group->evlist, NULL));
 }
 
 bool plan_is_open(const struct plan *plan)
@@ -175,5 +154,7 @@ static void read_group(struct group *group)
 
 void plan_read(struct plan *plan)
 {
-	for_open_groups(plan, read_group);
+	for_each_item(struct group, group, plan->groups)
+		if (group->evlist)
+			read_group(group);
 }

@@ -54,8 +54,6 @@ static bool read_live(struct pmu *pmu, GError **error)
 	if (!text)
 		return false;
 	pmu->size = amdgpu_perf_shape_size(&pmu->shape);
-	pmu->live = g_new0(bool, pmu->size);
-	pmu->nr_live = 0;
 	ranges = g_strsplit(text, ",", -1);
 	for (char **range = ranges; *range; range++) {
 		unsigned int first, last;
@@ -92,21 +90,19 @@ static struct gpu *gpu_new(const struct amdgpu_perf_chip *chip, unsigned int num
 	gpu->number = number;
 	gpu->chip = chip;
 	for (unsigned int i = 0; i < chip->nr_blocks; i++) {
-		g_autofree char *block = g_ascii_strdown(chip->blocks[i].name, -1);
+		g_autofree char *stem = catalog_pmu_name(&chip->blocks[i]);
 
 		gpu->pmus[i].gpu = gpu;
 		gpu->pmus[i].block = &chip->blocks[i];
-		gpu->pmus[i].name = g_strdup_printf("amdgpu_%s_%u", block, number);
+		gpu->pmus[i].name = g_strdup_printf("%s_%u", stem, number);
 	}
 	return gpu;
 }
 
 void gpu_free(struct gpu *gpu)
 {
-	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++) {
+	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++)
 		g_free(gpu->pmus[i].name);
-		g_free(gpu->pmus[i].live);
-	}
 	g_free(gpu->pci_address);
 	g_free(gpu);
 }
@@ -121,7 +117,6 @@ struct gpu *gpu_imagine(const struct amdgpu_perf_chip *chip, unsigned int number
 		pmu->shape = amdgpu_perf_shape_of(pmu->block, &topology);
 		pmu->size = amdgpu_perf_shape_size(&pmu->shape);
 		pmu->nr_live = pmu->size;
-		pmu->live = g_new(bool, pmu->size);
 		memset(pmu->live, true, pmu->size);
 	}
 	return gpu;
@@ -131,14 +126,13 @@ static bool add_gpu(GPtrArray *gpus, const char *name, unsigned int number, GErr
 {
 	const struct pmu first = { .name = (char *)name };
 	g_autofree char *identifier = pmu_read_file(&first, "identifier", error);
-	const struct amdgpu_perf_chip *chip = amdgpu_perf_chips;
+	const struct amdgpu_perf_chip *chip = identifier ? catalog_find_chip(identifier, NULL) :
+							   NULL;
 	struct gpu *gpu;
 
 	if (!identifier)
 		return false;
-	while (chip->name && strcmp(chip->name, identifier))
-		chip++;
-	if (!chip->name)
+	if (!chip)
 		return set_error(error, "GPU %u is a %s, which only a newer amdgpu-perf knows",
 				 number, identifier);
 	gpu = gpu_new(chip, number);
@@ -185,10 +179,9 @@ GPtrArray *gpus_find(GError **error)
 
 const struct pmu *gpu_pmu(const struct gpu *gpu, const char *block)
 {
-	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++)
-		if (!g_ascii_strcasecmp(gpu->pmus[i].block->name, block))
-			return &gpu->pmus[i];
-	return NULL;
+	const struct amdgpu_perf_block *found = catalog_find_block(gpu->chip, block);
+
+	return found ? &gpu->pmus[found - gpu->chip->blocks] : NULL;
 }
 
 int gpu_sync(const struct gpu *gpu)

@@ -29,7 +29,7 @@ struct pmu {
 	struct amdgpu_perf_shape shape;
 	unsigned int size;
 	unsigned int nr_live;
-	bool *live;
+	bool live[FORMULA_MAX_INSTANCES];
 };
 
 /**

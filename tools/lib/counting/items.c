@@ -11,7 +11,7 @@
 struct resolver {
 	struct device *device;
 	const struct catalog *catalog;
-	/* What is being resolved, and its place among the asks; past them, no items are made. */
+	/* What is being resolved, and its place among the asks. */
 	const struct ask *ask;
 	unsigned int origin;
 	/* The set of the plain counts of the current list. */
@@ -22,12 +22,12 @@ struct resolver {
 	unsigned int nr_unknown;
 };
 
-/* Takes @name. @item is the one that shows just this count, or NULL. */
-static void add_input(struct device *device, char *name, const struct spec *spec,
+/* @item is the one that shows just this count, or NULL. */
+static void add_input(struct device *device, const char *name, const struct spec *spec,
 		      struct event_set *set, struct item *item)
 {
 	bool is_extreme = spec->config & SPEC_EXTREME;
-	struct input input = { name, *spec, set, item };
+	struct input input = { run_string(device->measure->run, name), *spec, set, item };
 	struct spec one = *spec;
 
 	g_array_append_val(device->inputs, input);
@@ -46,12 +46,24 @@ static void add_input(struct device *device, char *name, const struct spec *spec
 	}
 }
 
+static void add_counters(struct device *device, const GArray *counters, struct event_set *set,
+			 struct item *item)
+{
+	for_each_element(const struct formula_counter, counter, counters) {
+		g_autofree char *name = counter_name(counter);
+		struct spec spec = spec_of(device->gpu, counter);
+
+		add_input(device, name, &spec, set, item);
+	}
+}
+
 /* NULL if the same was asked for before. */
 static struct item *new_item(struct resolver *resolver, const char *stem, int instance,
 			     const char *of)
 {
 	g_autofree char *name = instance < 0 ? g_strdup(stem) :
 					       g_strdup_printf("%s[%d]", stem, instance);
+	struct run *run = resolver->device->measure->run;
 	struct item *item;
 
 	if (!g_hash_table_add(resolver->names, g_strconcat(name, "\n", of, NULL)))
@@ -60,19 +72,14 @@ static struct item *new_item(struct resolver *resolver, const char *stem, int in
 	*item = (struct item){
 		.gpu = resolver->device->results,
 		.origin = resolver->origin,
-		.name = g_steal_pointer(&name),
-		.stem = g_strdup(stem),
+		.name = run_string(run, name),
+		.stem = run_string(run, stem),
 		.instance = instance,
 		.unit = "",
 		.of = of,
 	};
 	g_ptr_array_add(item->gpu->items, item);
 	return item;
-}
-
-static bool makes_items(const struct resolver *resolver)
-{
-	return resolver->origin < resolver->device->measure->asks->len;
 }
 
 /**
@@ -100,23 +107,15 @@ static bool add_item(struct resolver *resolver, const struct meaning *meaning, i
 	struct device *device = resolver->device;
 	g_autoptr(Formula) formula = given;
 	g_autoptr(GArray) counters = run_counters(device->results, formula, error);
-	struct item *item = NULL;
+	struct item *item = counters ? new_item(resolver, meaning->stem, instance, meaning->of) :
+				       NULL;
 
-	if (!counters)
-		return false;
-	if (makes_items(resolver)) {
-		item = new_item(resolver, meaning->stem, instance, meaning->of);
-		if (!item)
-			return true;
-		item->unit = meaning->entry ? meaning->entry->unit : "";
-		if (!meaning->is_count || counters->len != 1)
-			item->formula = g_steal_pointer(&formula);
-	}
-	for_each_element(const struct formula_counter, counter, counters) {
-		struct spec spec = spec_of(device->gpu, counter);
-
-		add_input(device, counter_name(counter), &spec, set, formula ? item : NULL);
-	}
+	if (!item)
+		return counters;
+	item->unit = meaning->entry ? meaning->entry->unit : "";
+	if (!meaning->is_count || counters->len != 1)
+		item->formula = g_steal_pointer(&formula);
+	add_counters(device, counters, set, item->formula ? NULL : item);
 	return true;
 }
 
@@ -124,9 +123,7 @@ static bool add_meaning(struct resolver *resolver, const struct meaning *meaning
 {
 	const struct device *device = resolver->device;
 	g_autoptr(Formula) formula = formula_new(resolver->catalog, meaning->text, error);
-	struct event_set *set = meaning->is_count || !makes_items(resolver) ?
-					resolver->list_set :
-					plan_add_set(device->plan);
+	struct event_set *set = meaning->is_count ? resolver->list_set : plan_add_set(device->plan);
 	const struct amdgpu_perf_block *block;
 	const struct pmu *pmu;
 
@@ -296,8 +293,7 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 			spec_select(&one, flat);
 		item = new_item(resolver, text, per_instance ? (int)flat : -1, NULL);
 		if (item)
-			add_input(resolver->device, g_strdup(item->name), &one, resolver->list_set,
-				  item);
+			add_input(resolver->device, item->name, &one, resolver->list_set, item);
 	}
 	return any || set_error(error, "the instances that it selects are fused off");
 }
@@ -346,6 +342,7 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 
 static void resolve_ask(struct resolver *resolver, struct ask *ask)
 {
+	struct run *run = resolver->device->measure->run;
 	g_autoptr(GError) error = NULL;
 	struct item *item;
 
@@ -356,33 +353,21 @@ static void resolve_ask(struct resolver *resolver, struct ask *ask)
 	if (!error)
 		return;
 	resolver->nr_unknown++;
-	if (!ask->error)
-		ask->error = g_strdup(error->message);
+	ask->error = ask->error ?: run_string(run, error->message);
 	item = new_item(resolver, ask->text, -1, NULL);
 	if (!item)
 		return;
-	item->reason = g_strdelimit(g_strdup(error->message), "\n", ' ');
+	item->reason = run_string(run, g_strdelimit(error->message, "\n", ' '));
 	item->values[PERIOD_WHOLE].reason = item->reason;
 	item->values[PERIOD_RECENT].reason = item->reason;
 }
 
-static void resolve_needs(struct resolver *resolver, const struct measure_options *options)
+static void add_needs(struct device *device, const struct measure_options *options)
 {
-	static const struct ask plain;
-	struct device *device = resolver->device;
 	g_autoptr(GPtrArray) needs = options->needs(device->results, options->data);
 
-	resolver->ask = &plain;
-	for_each_item(void, names, needs) {
-		resolver->list_set = plan_add_set(device->plan);
-		for (char **name = names; *name; name++) {
-			g_autoptr(GError) error = NULL;
-
-			if (!add_name(resolver, *name, &error) && error)
-				add_note(device->measure->run->notes, "a panel's input: %s",
-					 error->message);
-		}
-	}
+	for_each_item(const GArray, counters, needs)
+		add_counters(device, counters, plan_add_set(device->plan), NULL);
 }
 
 bool device_resolve(struct device *device, GError **error)
@@ -405,6 +390,6 @@ bool device_resolve(struct device *device, GError **error)
 		resolver.origin++;
 	}
 	if (device->measure->options->needs)
-		resolve_needs(&resolver, device->measure->options);
+		add_needs(device, device->measure->options);
 	return true;
 }

@@ -4,17 +4,6 @@
 
 #include "measure.h"
 
-static void ask_free(void *data)
-{
-	struct ask *ask = data;
-
-	g_free(ask->text);
-	g_free(ask->after);
-	g_free(ask->where);
-	g_free(ask->error);
-	g_free(ask);
-}
-
 /* Cuts rocprofv3's ":device=N" off @text, and returns N or ANY_GPU. */
 static int take_device(char *text)
 {
@@ -32,9 +21,10 @@ static int take_device(char *text)
 struct ask *measure_ask(struct measure *measure, const char *text)
 {
 	struct ask *ask = g_new0(struct ask, 1);
+	g_autofree char *name = g_strstrip(g_strdup(text));
 
-	ask->text = g_strstrip(g_utf8_make_valid(text, -1));
-	ask->gpu = take_device(ask->text);
+	ask->gpu = take_device(name);
+	ask->text = run_string(measure->run, name);
 	ask->per_instance = measure->options->per_instance;
 	g_ptr_array_add(measure->asks, ask);
 	return ask;
@@ -50,7 +40,7 @@ bool measure_ask_list(struct measure *measure, const char *text)
 		struct ask *ask = **name ? measure_ask(measure, *name) : NULL;
 
 		if (ask && previous) {
-			ask->after = g_strdup(previous->text);
+			ask->after = previous->text;
 			ask->joins = true;
 		}
 		previous = ask;
@@ -62,8 +52,6 @@ static void device_free(void *data)
 {
 	struct device *device = data;
 
-	for_each_element(struct input, input, device->inputs)
-		g_free(input->name);
 	g_array_unref(device->inputs);
 	plan_free(device->plan);
 	gpu_free(device->gpu);
@@ -77,7 +65,7 @@ struct measure *measure_new(const struct measure_options *options)
 
 	measure->options = options;
 	measure->run = run_new(NULL);
-	measure->asks = g_ptr_array_new_with_free_func(ask_free);
+	measure->asks = g_ptr_array_new_with_free_func(g_free);
 	measure->devices = g_ptr_array_new_with_free_func(device_free);
 	measure->pass_ns = g_array_new(false, true, sizeof(uint64_t));
 	measure->nr_passes = 1;
@@ -118,9 +106,8 @@ static int by_name_then_gpu(const void *first, const void *second, void *ranks)
 	int rank_a = GPOINTER_TO_INT(g_hash_table_lookup(ranks, a));
 	int rank_b = GPOINTER_TO_INT(g_hash_table_lookup(ranks, b));
 
-	return rank_a - rank_b			 ?:
-		       a->instance - b->instance ?:
-						   (int)a->gpu->number - (int)b->gpu->number;
+	/* The sort is stable, and so keeps the order of the GPUs. */
+	return rank_a - rank_b ?: a->instance - b->instance;
 }
 
 /* A name ranks by where it first appears, on any GPU. */

@@ -19,7 +19,7 @@
  * @per_instance: give an item for each instance
  * @replay: plan for one run of the command for each pass
  * @both_periods: extremes are needed for both the whole run and its intervals
- * @needs: more to count on a GPU, without items: string vectors of names that belong together
+ * @needs: more to count on a GPU, without items: sets, each a GArray of struct formula_counter
  * @advise: text to add to the note about an errno from opening a GPU, or NULL
  * @data: for @needs
  */
@@ -37,7 +37,7 @@ struct measure_options {
 };
 
 /**
- * struct ask - a name that the user wants measured
+ * struct ask - a name that the user wants measured; it owns no string
  * @text: an event, a metric, a group, NAME=FORMULA or perf's spelling of an event
  * @after: the name before it, or NULL
  * @where: "FILE:LINE" if it is from a file
@@ -49,20 +49,20 @@ struct measure_options {
  * @error: why the first GPU that lacks it does
  */
 struct ask {
-	char *text;
-	char *after;
-	char *where;
+	const char *text;
+	const char *after;
+	const char *where;
 	int gpu;
 	bool joins;
 	bool per_instance;
 	bool optional;
 	bool resolved;
-	char *error;
+	const char *error;
 };
 
 /* A count of the run: its @name there, its perf event, and the @item that shows it, if any. */
 struct input {
-	char *name;
+	const char *name;
 	struct spec spec;
 	const struct event_set *set;
 	struct item *item;
@@ -158,7 +158,7 @@ uint64_t measure_duration_ns(const struct measure *measure);
 /* Replaces the run's frames of that period with the counts up to the latest sample. */
 void measure_write(struct measure *measure, enum period period);
 
-/* scaling.c: notes that --replay would do better, if the turns were too few or the load uneven. */
+/* scaling.c: once the whole period is written, notes if --replay would have done better. */
 void measure_judge_scaling(struct measure *measure);
 
 #endif /* COUNTING_MEASURE_H */

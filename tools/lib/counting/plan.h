@@ -41,6 +41,9 @@ struct spec {
 
 #define SPEC_EXTREME (AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN)
 
+/* Specs of one block with the same id share a hardware counter. */
+#define spec_id(spec) ((spec)->config & (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM))
+
 /* For hash tables of specs. */
 guint spec_hash(const void *key);
 gboolean spec_equal(const void *first, const void *second);
@@ -54,8 +57,8 @@ bool spec_selects(const struct spec *spec, unsigned int flat);
 /* Applies one of perf's terms, such as inst3, se_mask=0x3, event=17 or max. */
 bool spec_parse_term(struct spec *spec, const char *term, GError **error);
 
-/* Appends perf's spelling, such as amdgpu_tcc_0/TCC_HIT,inst3/; @numbered keeps the _0. */
-void spec_spell(const struct spec *spec, bool numbered, GString *out);
+/* perf's spelling, such as amdgpu_tcc_0/TCC_HIT,inst3/; @numbered keeps the _0. */
+char *spec_spell(const struct spec *spec, bool numbered);
 
 /**
  * struct counter - an event of a group
@@ -64,7 +67,6 @@ void spec_spell(const struct spec *spec, bool numbered, GString *out);
  * @total: since it was opened
  * @recent: between the last two plan_read()
  * @sync_error: why these may lack the latest events, or 0
- * @evsel: while it is open
  */
 struct counter {
 	struct spec spec;
@@ -72,7 +74,6 @@ struct counter {
 	struct reading total;
 	struct reading recent;
 	int sync_error;
-	struct perf_evsel *evsel;
 };
 
 /**
@@ -83,8 +84,9 @@ struct counter {
  * @slots: the hardware counters that it takes
  * @turns: the number of groups that its block has
  * @gated: one of its events is, so queues that are closed to counting cost all of them running time
- * @ids: each distinct event id with its accum bit, as unsigned int
+ * @ids: each distinct spec_id(), as unsigned int
  * @counters: each struct counter, the leader first
+ * @by_spec: the same, for looking up
  * @evlist: while it is open
  */
 struct group {
@@ -96,6 +98,7 @@ struct group {
 	bool gated;
 	GArray *ids;
 	GPtrArray *counters;
+	GHashTable *by_spec;
 	struct perf_evlist *evlist;
 };
 

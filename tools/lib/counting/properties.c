@@ -96,7 +96,7 @@ struct run_gpu *run_add_gpu(struct run *run, const struct gpu *gpu)
 		const struct pmu *pmu = &gpu->pmus[i];
 
 		layout->shape = pmu->shape;
-		memcpy(layout->live, pmu->live, MIN(pmu->size, ARRAY_SIZE(layout->live)));
+		memcpy(layout->live, pmu->live, sizeof(layout->live));
 		g_hash_table_insert(to->layouts, (char *)pmu->block->name, layout);
 	}
 

@@ -26,12 +26,6 @@ static void open_device(struct device *device, unsigned int pass)
 	add_note(measure->run->notes, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
 }
 
-static void for_plans(struct measure *measure, void (*act)(struct plan *plan))
-{
-	for_each_item(struct device, device, measure->devices)
-		act(device->plan);
-}
-
 bool measure_open(struct measure *measure, unsigned int pass)
 {
 	bool any = false;
@@ -52,7 +46,8 @@ bool measure_open(struct measure *measure, unsigned int pass)
 
 void measure_start(struct measure *measure)
 {
-	for_plans(measure, plan_enable);
+	for_each_item(struct device, device, measure->devices)
+		plan_enable(device->plan);
 	/* A failure is kept in the plan, and comes out as the reason for a missing value. */
 	for_each_item(struct device, device, measure->devices)
 		plan_sync(device->plan);
@@ -124,9 +119,11 @@ void measure_stop(struct measure *measure)
 {
 	uint64_t now = monotonic_ns();
 
-	for_plans(measure, plan_disable);
+	for_each_item(struct device, device, measure->devices)
+		plan_disable(device->plan);
 	read_until(measure, now);
-	for_plans(measure, plan_close);
+	for_each_item(struct device, device, measure->devices)
+		plan_close(device->plan);
 }
 
 void measure_discard_pass(struct measure *measure, const char *reason)

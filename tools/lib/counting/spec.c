@@ -160,11 +160,11 @@ static void spell_mask(const char *name, uint64_t mask, GString *out)
 		g_string_append_printf(out, ",%s%d", name, __builtin_ctzll(mask));
 }
 
-void spec_spell(const struct spec *spec, bool numbered, GString *out)
+char *spec_spell(const struct spec *spec, bool numbered)
 {
 	const char *pmu = spec->pmu->name;
+	GString *out = g_string_new_len(pmu, numbered ? -1 : strrchr(pmu, '_') - pmu);
 
-	g_string_append_len(out, pmu, numbered ? -1 : strrchr(pmu, '_') - pmu);
 	if (spec->alias)
 		g_string_append_printf(out, "/%s", spec->alias);
 	else
@@ -179,5 +179,5 @@ void spec_spell(const struct spec *spec, bool numbered, GString *out)
 	spell_mask("se", bank_mask(spec, AMDGPU_PERF_CONFIG2_SE_SHIFT), out);
 	spell_mask("sa", bank_mask(spec, AMDGPU_PERF_CONFIG2_SA_SHIFT), out);
 	spell_mask("inst", spec->config1, out);
-	g_string_append_c(out, '/');
+	return g_string_free(g_string_append_c(out, '/'), false);
 }

@@ -18,8 +18,6 @@ void add_vote(GHashTable *votes, const struct column *column);
 const struct column *find_column(const struct scope *scope, const char *name, GHashTable *votes);
 const char *why_empty(const struct column *column);
 const char *why_missing(const struct scope *scope, const char *name);
-/* X for X_ACCUM, if X is a level event; otherwise NULL. */
-char *level_of(const struct scope *scope, const char *name);
 
 /* bind.c: computes a name that is no column from the catalog. False if no row has a value. */
 bool eval_metric(const struct scope *scope, const char *name, struct series *series);

@@ -10,7 +10,8 @@ static bool is_level(const struct scope *scope, const char *name)
 	       match.entry->kind == CATALOG_LEVEL && !match.accumulated;
 }
 
-char *level_of(const struct scope *scope, const char *name)
+/* X for X_ACCUM, if X is a level event; otherwise NULL. */
+static char *level_of(const struct scope *scope, const char *name)
 {
 	g_autofree char *level = NULL;
 

@@ -59,8 +59,8 @@ GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *
 struct calc *eval_cell_formula(const struct panel_table *table, const struct panel_row *row,
 			       unsigned int i, GError **error);
 /*
- * What to count on @gpu for @panels: an array of distinct string vectors, each the events and
- * metrics of one formula. Names that the chip lacks are left out, with a note in the run.
+ * What to count on @gpu for @panels: for each distinct formula, a GArray of its struct
+ * formula_counter. Names that the chip lacks are left out, with a note in the run.
  */
 GPtrArray *eval_needs(const GPtrArray *panels, enum norm norm, const struct run_gpu *gpu);
 

@@ -2,15 +2,6 @@
 /* The rows that a panel's table has on a GPU, and what they need counted. */
 #include "bind.h"
 
-static struct panel_row *add_metric(GPtrArray *rows, const struct catalog_entry *metric)
-{
-	struct panel_row *row = panel_add_name(rows, metric->name);
-
-	row->unit = g_strdup(metric->unit);
-	row->description = g_strdup(metric->description);
-	return row;
-}
-
 static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
 				   const struct builtin_row *from)
 {
@@ -46,7 +37,8 @@ static GPtrArray *builtin_rows(const struct scope *scope, const struct panel_tab
 		if ((from->spare && rows->len) ||
 		    !catalog_lookup(catalog, from->of ?: from->name, &match, NULL))
 			continue;
-		row = from->peak ? add_share(rows, scope, from) : add_metric(rows, match.entry);
+		row = from->peak ? add_share(rows, scope, from) :
+				   panel_add_name(rows, match.entry->name);
 		if (row) {
 			row->gloss = from->gloss;
 			row->featured = from->featured;
@@ -57,7 +49,7 @@ static GPtrArray *builtin_rows(const struct scope *scope, const struct panel_tab
 	rest = table->group ? catalog_group(catalog, table->group) : g_ptr_array_new();
 	for_each_item(const struct catalog_entry, metric, rest)
 		if (!g_hash_table_contains(shown, metric->name))
-			add_metric(rows, metric);
+			panel_add_name(rows, metric->name);
 	if (!rows->len)
 		*reason = frame_printf(scope->frame, "%s has no published events for this",
 				       catalog_chip(catalog)->name);
@@ -124,7 +116,7 @@ struct calc *eval_cell_formula(const struct panel_table *table, const struct pan
 	return calc_parse(row->cells->pdata[i], table->dialect, error);
 }
 
-/* @seen has each name of @unknown, and each of @sets as its names with a space before each. */
+/* @seen has each name of @unknown, and the names behind each of @sets, each after a space. */
 struct needs {
 	GPtrArray *sets;
 	GHashTable *seen;
@@ -138,32 +130,30 @@ static int compare_names(const void *a, const void *b)
 
 static void need_formula(struct needs *needs, const struct scope *scope, const struct calc *calc)
 {
+	g_autoptr(GArray) set = g_array_new(false, false, sizeof(struct formula_counter));
 	g_autoptr(GPtrArray) names = string_list_new();
-	g_autoptr(GString) set = g_string_new(NULL);
-	const char *previous = "";
+	g_autoptr(GString) all = g_string_new(NULL);
 
 	scope_collect(scope, calc, names);
 	g_ptr_array_sort(names, compare_names);
 	for_each_item(const char, name, names) {
-		g_autofree char *level = level_of(scope, name);
-		g_autoptr(Formula) formula = formula_new(scope->gpu->catalog, level ?: name, NULL);
+		g_autoptr(Formula) formula = formula_new(scope->gpu->catalog, name, NULL);
 		g_autoptr(GArray) counters = formula ? run_counters(scope->gpu, formula, NULL) :
 						       NULL;
 		g_autofree char *key = frame_key(name);
 
-		if (!strcmp(key, FRAME_START) || !strcmp(key, FRAME_END) || !strcmp(name, previous))
+		if (!strcmp(key, FRAME_START) || !strcmp(key, FRAME_END))
 			continue;
 		if (!counters) {
 			if (g_hash_table_add(needs->seen, g_strdup(name)))
 				g_string_append_printf(needs->unknown, " %s", name);
 			return;
 		}
-		if (counters->len)
-			g_string_append_printf(set, " %s", level ?: name);
-		previous = name;
+		g_array_append_vals(set, counters->data, counters->len);
+		g_string_append_printf(all, " %s", name);
 	}
-	if (set->len && g_hash_table_add(needs->seen, g_strdup(set->str)))
-		g_ptr_array_add(needs->sets, g_strsplit(set->str + 1, " ", -1));
+	if (g_hash_table_add(needs->seen, g_strdup(all->str)))
+		g_ptr_array_add(needs->sets, g_steal_pointer(&set));
 }
 
 static void need_table(struct needs *needs, struct scope *scope, const struct panel_table *table)
@@ -186,7 +176,7 @@ GPtrArray *eval_needs(const GPtrArray *panels, enum norm norm, const struct run_
 {
 	g_autoptr(GHashTable) seen = string_set_new();
 	g_autoptr(GString) unknown = g_string_new(NULL);
-	struct needs needs = { g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev), seen,
+	struct needs needs = { g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref), seen,
 			       unknown };
 
 	for_each_item(const struct panel, panel, panels) {

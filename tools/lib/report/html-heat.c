@@ -12,16 +12,16 @@
 #define MAX_LABELS   32
 
 struct heat_row {
-	char *name;
+	const char *name;
 	double coverage;
 	double values[MAX_CHANNELS];
 };
 
 static struct heat_row *find_row(GPtrArray *rows, const char *name)
 {
-	for (unsigned int i = 0; i < rows->len; i++)
-		if (!g_ascii_strcasecmp(((struct heat_row *)rows->pdata[i])->name, name))
-			return rows->pdata[i];
+	for_each_item(struct heat_row, row, rows)
+		if (!g_ascii_strcasecmp(row->name, name))
+			return row;
 	return NULL;
 }
 
@@ -29,18 +29,12 @@ static struct heat_row *insert_row(GPtrArray *rows, unsigned int place, const ch
 {
 	struct heat_row *row = g_new(struct heat_row, 1);
 
-	row->name = g_strdup(name);
+	row->name = name;
 	row->coverage = 1;
 	for (size_t i = 0; i < MAX_CHANNELS; i++)
 		row->values[i] = NAN;
 	g_ptr_array_insert(rows, place, row);
 	return row;
-}
-
-static void free_row(void *data)
-{
-	g_free(((struct heat_row *)data)->name);
-	g_free(data);
 }
 
 static void add_hit_rate(GPtrArray *rows, const char *hit_name, const char *miss_name)
@@ -64,14 +58,14 @@ static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
 	for_each_item(const struct column, column, frame->columns) {
 		const char *index = strchr(column->name, '[');
 		unsigned long channel = index ? strtoul(index + 1, NULL, 10) : MAX_CHANNELS;
-		g_autofree char *name = NULL;
+		const char *name;
 		struct heat_row *row;
 
 		if (channel >= MAX_CHANNELS || column->nr_values < frame->nr_rows ||
 		    (g_ascii_strncasecmp(column->name, "TCC_", 4) &&
 		     g_ascii_strncasecmp(column->name, "GL2C_", 5)))
 			continue;
-		name = g_strndup(column->name, index - column->name);
+		name = frame_printf(frame, "%.*s", (int)(index - column->name), column->name);
 		row = find_row(rows, name);
 		if (!row && rows->len < MAX_ROWS)
 			row = insert_row(rows, rows->len, name);
@@ -161,24 +155,23 @@ static void put_legend(FILE *out, const GString *idle)
 
 bool html_put_heat_map(FILE *out, const struct run_gpu *gpu)
 {
-	g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(free_row);
+	g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
 	unsigned int nr_channels = gather_channels(gpu->counts, rows);
 	g_autoptr(GString) idle = g_string_new(NULL);
 	bool is_scaled = false;
 
 	if (!nr_channels)
 		return false;
-	for (unsigned int i = 0; i < rows->len; i++)
-		is_scaled |= ((struct heat_row *)rows->pdata[i])->coverage < 1;
+	for_each_item(const struct heat_row, row, rows)
+		is_scaled |= row->coverage < 1;
 	fputs("<h3>L2 heat map</h3>\n", out);
 	put_head(out, nr_channels, is_scaled);
-	for (unsigned int i = 0; i < rows->len; i++) {
-		struct heat_row *row = rows->pdata[i];
+	for_each_item(struct heat_row, row, rows) {
 		double most = reduce(row, calc_max);
 
 		if (!isfinite(most))
 			continue;
-		if (most || !i || row->coverage < 1)
+		if (most || row == rows->pdata[0] || row->coverage < 1)
 			put_row(out, row, nr_channels, is_scaled);
 		else
 			g_string_append_printf(idle, "%s%s", idle->len ? ", " : "", row->name);

@@ -135,9 +135,7 @@ static void print_items(struct printer *printer, const GPtrArray *all)
 static void print_cell(const struct sheet *sheet, const struct sheet_row *row,
 		       const struct panel_column *column, const struct value *value, void *printer)
 {
-	struct item item = { .name = (char *)row->name,
-			     .instance = -1,
-			     .unit = column->unit ?: row->unit };
+	struct item item = { .name = row->name, .instance = -1, .unit = column->unit ?: row->unit };
 
 	print_record(printer, &item, sheet->gpu, value, count_text(sheet->id), column->label);
 }

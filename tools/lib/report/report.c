@@ -141,10 +141,10 @@ static struct sheet_row *begin_row(struct sheet *sheet, const struct scope *scop
 	const char *description = from->description, *unit = from->unit;
 	struct catalog_match match;
 
-	if (table->dialect == CALC_OMNIPERF) {
+	if (table->dialect == CALC_OMNIPERF)
 		row->name = to_name(sheet->frame, from->name);
-	} else if (table->dialect == CALC_NAME && scope->gpu->catalog &&
-		   catalog_lookup(scope->gpu->catalog, from->name, &match, NULL)) {
+	if ((table->dialect == CALC_NAME || table->builtin) && scope->gpu->catalog &&
+	    catalog_lookup(scope->gpu->catalog, from->name, &match, NULL)) {
 		description = match.entry->description;
 		unit = match.entry->unit;
 	}

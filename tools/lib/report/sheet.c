@@ -5,7 +5,7 @@
 
 #include "sheet.h"
 
-const char sheet_empty[] = "the panel leaves this cell empty";
+const char *const sheet_empty = "the panel leaves this cell empty";
 
 static void free_row(void *data)
 {

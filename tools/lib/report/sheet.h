@@ -73,7 +73,7 @@ void sheet_add_cell(struct sheet *sheet, struct value value);
 #define sheet_cell(row, i)     (&g_array_index((row)->cells, struct value, i))
 
 /* The reason of a cell that is to be shown blank. */
-extern const char sheet_empty[];
+extern const char *const sheet_empty;
 
 /* Calls @visit for each cell of the report that is not just text. */
 typedef void cell_visitor(const struct sheet *sheet, const struct sheet_row *row,

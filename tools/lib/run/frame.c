@@ -157,19 +157,6 @@ void column_set(struct column *column, size_t row, double value)
 	chunk_set(chunk, row % CHUNK_ROWS, value);
 }
 
-void column_explain(struct column *column, const char *format, ...)
-{
-	g_autofree char *reason = NULL;
-	va_list args;
-
-	if (column->summary.reason)
-		return;
-	va_start(args, format);
-	reason = g_strdup_vprintf(format, args);
-	va_end(args);
-	column->summary.reason = frame_string(column->frame, reason);
-}
-
 double column_get(const struct column *column, size_t row)
 {
 	size_t index = row / CHUNK_ROWS;
@@ -212,13 +199,6 @@ bool frame_is_too_large(const struct frame *frame)
 bool frame_has_dispatches(const struct frame *frame)
 {
 	return frame->kernels->len;
-}
-
-const char *frame_string(const struct frame *frame, const char *text)
-{
-	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-
-	return valid ? g_string_chunk_insert_const(frame->strings, valid) : NULL;
 }
 
 const char *frame_printf(const struct frame *frame, const char *format, ...)

@@ -77,7 +77,7 @@ bool frame_is_too_large(const struct frame *frame);
 bool frame_has_dispatches(const struct frame *frame);
 
 /* Both give valid UTF-8 that lives as long as @frame. @text may be NULL. */
-const char *frame_string(const struct frame *frame, const char *text);
+#define frame_string(frame, text) keep_text((frame)->strings, text)
 const char *frame_printf(const struct frame *frame, const char *format, ...) __printf(2, 3);
 
 /* Adds a row. Times are since the start of the run. */
@@ -106,7 +106,9 @@ char *frame_key(const char *name);
 bool frame_is_attribute(const char *name);
 
 /* Says why a row has no value, unless the column has a reason already. */
-void column_explain(struct column *column, const char *format, ...) __printf(2, 3);
+#define column_explain(column, ...)                             \
+	((column)->summary.reason = (column)->summary.reason ?: \
+					    frame_printf((column)->frame, __VA_ARGS__))
 void column_set(struct column *column, size_t row, double value);
 double column_get(const struct column *column, size_t row);
 #define column_value(column, row) (&g_array_index((column)->values, struct value, row))

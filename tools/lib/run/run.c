@@ -24,24 +24,10 @@ static const char *const synonyms[][4] = {
 	{ "num_xcd", "Num_Xcc" },
 };
 
-static void free_property(void *data)
-{
-	struct run_property *property = data;
-
-	g_free(property->name);
-	g_free(property->text);
-	g_free(property);
-}
-
 static void free_item(void *data)
 {
-	struct item *item = data;
-
-	formula_free(item->formula);
-	g_free(item->reason);
-	g_free(item->name);
-	g_free(item->stem);
-	g_free(item);
+	formula_free(((struct item *)data)->formula);
+	g_free(data);
 }
 
 static void free_gpu(void *data)
@@ -64,7 +50,8 @@ struct run *run_new(const char *command)
 {
 	struct run *run = g_new0(struct run, 1);
 
-	run->command = command ? g_utf8_make_valid(command, -1) : NULL;
+	run->strings = g_string_chunk_new(1024);
+	run->command = run_string(run, command);
 	run->gpus = g_ptr_array_new_with_free_func(free_gpu);
 	run->items = g_ptr_array_new();
 	run->notes = string_list_new();
@@ -74,7 +61,7 @@ struct run *run_new(const char *command)
 
 void run_free(struct run *run)
 {
-	g_free(run->command);
+	g_string_chunk_free(run->strings);
 	g_ptr_array_unref(run->gpus);
 	g_ptr_array_unref(run->items);
 	g_ptr_array_unref(run->notes);
@@ -99,7 +86,7 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	gpu = g_new0(struct run_gpu, 1);
 	gpu->run = run;
 	gpu->number = number;
-	gpu->properties = g_ptr_array_new_with_free_func(free_property);
+	gpu->properties = g_ptr_array_new_with_free_func(g_free);
 	gpu->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
@@ -144,11 +131,10 @@ void run_set_property(struct run_gpu *gpu, const char *name, const char *text)
 
 	if (!property) {
 		property = g_new0(struct run_property, 1);
-		property->name = g_utf8_make_valid(first_name(name), -1);
+		property->name = run_string(gpu->run, first_name(name));
 		g_ptr_array_add(gpu->properties, property);
 	}
-	g_free(property->text);
-	property->text = g_utf8_make_valid(text, -1);
+	property->text = run_string(gpu->run, text);
 }
 
 const char *run_property(const struct run_gpu *gpu, const char *name)

@@ -26,8 +26,8 @@ enum period {
 
 /* A column of Omniperf's sysinfo.csv, which a panel reads as $name. */
 struct run_property {
-	char *name;
-	char *text;
+	const char *name;
+	const char *text;
 };
 
 /**
@@ -47,12 +47,12 @@ struct run_property {
 struct item {
 	struct run_gpu *gpu;
 	unsigned int origin;
-	char *name;
-	char *stem;
+	const char *name;
+	const char *stem;
 	int instance;
 	const char *unit;
 	const char *of;
-	char *reason;
+	const char *reason;
 	struct formula *formula;
 	bool is_extreme;
 	struct value values[NR_PERIODS];
@@ -98,18 +98,21 @@ struct run_gpu {
  * @items: those of all GPUs, by name and then by GPU
  * @notes: strings that say what the values leave out; saved, and shown by report
  * @catalogs: the struct catalog of each chip, which it owns
+ * @strings: holds @command, and the strings of properties and items
  */
 struct run {
-	char *command;
+	const char *command;
 	bool imported;
 	GPtrArray *gpus;
 	GPtrArray *items;
 	GPtrArray *notes;
 	GHashTable *catalogs;
+	GStringChunk *strings;
 };
 
 struct run *run_new(const char *command);
 void run_free(struct run *run);
+#define run_string(run, text) keep_text((run)->strings, text)
 
 bool run_save(const struct run *run, const char *path, GError **error);
 bool saved_run_read(struct run *run, struct lines *lines, GError **error);

@@ -158,7 +158,7 @@ static bool read_header(struct reader *reader, json_t *line)
 		return lines_error(reader->lines, reader->error,
 				   "a saved run of version %lld; this amdgpu-perf reads version %d",
 				   version, VERSION);
-	reader->run->command = g_strdup(command);
+	reader->run->command = run_string(reader->run, command);
 	json_array_foreach(json_object_get(line, "notes"), i, note)
 		if (json_is_string(note))
 			g_ptr_array_add(reader->run->notes, g_strdup(json_string_value(note)));

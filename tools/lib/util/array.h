@@ -7,7 +7,7 @@
 
 /* Declares @item, a pointer to @type, for each pointer of a GPtrArray that does not grow. */
 #define for_each_item(type, item, array)                                        \
-	for (type * item, **item##_at = (type **)(array)->pdata;                \
+	for (typeof(type) **item##_at = (type **)(array)->pdata, *item;         \
 	     item##_at && item##_at < (type **)(array)->pdata + (array)->len && \
 	     (item = *item##_at);                                               \
 	     item##_at++)

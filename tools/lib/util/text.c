@@ -5,8 +5,6 @@
 
 #include "text.h"
 
-G_DEFINE_QUARK(amdgpu_perf_text_error, text_error)
-
 bool set_error(GError **error, const char *format, ...)
 {
 	va_list args;
@@ -34,7 +32,14 @@ bool add_note(GPtrArray *notes, const char *format, ...)
 	return true;
 }
 
-gboolean text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
+const char *keep_text(GStringChunk *strings, const char *text)
+{
+	g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
+
+	return valid ? g_string_chunk_insert_const(strings, valid) : NULL;
+}
+
+bool text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
 {
 	g_autofree char *cause = NULL;
 	va_list args;
@@ -42,11 +47,8 @@ gboolean text_error(GError **error, const char *file, unsigned int line, const c
 	va_start(args, format);
 	cause = g_strdup_vprintf(format, args);
 	va_end(args);
-	if (line)
-		g_set_error(error, TEXT_ERROR, 0, "%s:%u: %s", file, line, cause);
-	else
-		g_set_error(error, TEXT_ERROR, 0, "%s: %s", file, cause);
-	return FALSE;
+	return line ? set_error(error, "%s:%u: %s", file, line, cause) :
+		      set_error(error, "%s: %s", file, cause);
 }
 
 static gboolean starts_with(const char *bytes, size_t size, const char *mark)

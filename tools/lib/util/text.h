@@ -10,8 +10,7 @@
 
 #define TEXT_MAX_BYTES (16 << 20)
 
-#define TEXT_ERROR text_error_quark()
-GQuark text_error_quark(void);
+#define TEXT_ERROR g_quark_from_static_string("text-error")
 
 /* Sets @error and returns false. */
 bool set_error(GError **error, const char *format, ...) __printf(2, 3);
@@ -19,9 +18,12 @@ bool set_error(GError **error, const char *format, ...) __printf(2, 3);
 /* Adds to a list of strings that owns them, unless it is there. Returns whether it is new. */
 bool add_note(GPtrArray *notes, const char *format, ...) __printf(2, 3);
 
+/* A copy of @text, made valid UTF-8, that lives as long as @strings. NULL gives NULL. */
+const char *keep_text(GStringChunk *strings, const char *text);
+
 /* Sets @error to "FILE:LINE: cause", or "FILE: cause" for line 0, and returns false. */
-__printf(4, 5) gboolean
-	text_error(GError **error, const char *file, unsigned int line, const char *format, ...);
+bool text_error(GError **error, const char *file, unsigned int line, const char *format, ...)
+	__printf(4, 5);
 
 /*
  * Both return valid UTF-8 with "\n" line ends and no byte order mark, to be
