@@ -80,6 +80,9 @@ gives 'SUM(None)' 'undefined.*'
 gives 'AVG(SQ_ACCUM_PREV_HIRES)' '.*without a coll_level'
 gives 'SQ_WAVES' 'a value for each dispatch.*'
 gives '$numSQC' '.numSQC is not known.*'
+has "per kernel, \$denom is 1 for each dispatch" "$(cells --from $in/dump --norm per_kernel \
+	-i <(panel 'SUM(SQ_WAVES) / SUM($denom)' 'AVG(SQ_WAVES / $denom)' 'SUM($denom)'))" \
+	1.V=20 2.V=20 3.V=3
 has "--set" "$(cells -i <(panel '$numSQC') --from $in/dump --set sqc_per_gpu=56)" 1.V=56
 
 got=$(cells -i $in/requests/likwid.txt --from $in/dump --dispatch 2)
@@ -120,6 +123,8 @@ sed 's/,20,100,/,,100,/' "$tmp/bare.csv" >"$tmp/hole.csv"
 like "an empty field is left out, not taken for 0" \
 	"$(report -i <(panel 'AVG(1 if SQ_WAVES > 0 else 0)') --from "$tmp/hole.csv" --json)" \
 	'"value": 1,.*"coverage": 0.666'
+has "and out of the dispatches that a sum is divided by" "$(cells --from "$tmp/hole.csv" \
+	--norm per_kernel -i <(panel 'SUM(SQ_WAVES) / SUM($denom)'))" 1.V=20
 
 got=$(report -M L2CacheHit -e TCC_HIT,SQ_CYCLES,SQ_INSTS_LDS --from $in/run.jsonl --json 2>&1)
 like "a ratio takes the counts of one group" "$got" '"L2CacheHit", "value": 75,[^}]*"coverage": 0.25'
@@ -131,6 +136,17 @@ has "a panel on a saved run" "$(cells -i $early --from $in/run.jsonl)" \
 got=$(report --from $in/run.jsonl 2>&1)
 like "with no options, all that has a value" "$got" 'L2 cache.*L2CacheHit +75 +% +25%.*SQ_WAVES'
 unlike "and nothing else" "$got" 'no value'
+
+# Version 0.1.0 saved this run, and gave this report of it.
+is "a run of the first release" "$(report --from $in/release-0.1.0/run.jsonl --json 2>&1)" \
+	"$(<$in/release-0.1.0/report.jsonl)"
+like "has its intervals too" "$(report --from $in/release-0.1.0/run.jsonl --html - 2>&1)" \
+	'<figure>.*<svg'
+
+got=$(sed '/"total"/s/}$/,"groups":[{"group":2,"duration_ns":500000000}]}/' $in/run.jsonl |
+	cells --from /dev/stdin -M 'a=TCC_MISS/duration_time,b=SQ_WAVES/duration_time' \
+		-i <(panel 'TCC_MISS / $time'))
+has "a rate is over the time of its own counts, in both languages" "$got" a.Value=200 1.V=200 b.Value=30
 
 got=$(report -i $early --from $in/dump --html -)
 like "the page has time lines and a heat map" "$got" "<figure>.*<svg.*title='Channel 1: 70011'"

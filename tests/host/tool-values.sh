@@ -178,4 +178,25 @@ is "report takes names as stat does" \
 		jq -c '[.name, .value]' | paste -sd ' ')" \
 	'["amdgpu_tcc/TCC_MISS,inst3/",100] ["amdgpu_tcc/event=17/",300] ["x",3]'
 refuses "and checks formulas alike" 'x names two' "$tool" report --from "$tmp/run" -M x=TCC_HIT,x=TCC_MISS
+
+# The fake kernel counts one second for each read, however soon it comes.
+rate=(-g 0 -M 'x=TCC_HIT/duration_time')
+printf 'EVENTSET\nROCM0 TCC_HIT\nMETRICS\ny ROCM0/time\n' >"$tmp/rate.txt"
+is "in an interval, metrics and panels divide by the time between two readings" \
+	"$(values '[.name, .value]' "$l2" "${rate[@]}" -i "$tmp/rate.txt" -I 60000)" \
+	'["x",300] ["TCC_HIT",300] ["y",300]'
+rm -rf "$tmp/once"
+got=$(with "$l2" stat --replay --json "${rate[@]}" -e $five --save "$tmp/run" \
+	sh -c "mkdir $tmp/once || sleep 0.2" 2>/dev/null | jq 'select(.name == "x").value')
+is "report gives the rate of a replay as stat did" \
+	"$("$tool" report --from "$tmp/run" -j "${rate[@]}" | jq .value)" "$got"
+
+# SQ_WAVES is opened twice, and finds 7 and then 107.
+both=(-g 0 -M 'x=accumulate(SQ_WAVES,HIGH_RES)-SQ_WAVES')
+is "an event and its integral are two counts" "$(values .value 104:4=7+100 "${both[@]}" --save "$tmp/run")" -100
+is "also in a saved run" "$("$tool" report --from "$tmp/run" -j "${both[@]}" | jq .value)" -100
+echo '<global><metric name=A block=TCC event=17></metric><metric name=A_sum block=TCC event=19>
+	</metric></global>' >"$tmp/alike.xml"
+is "so are events whose names a dump would take for one" \
+	"$(values .value "$l2" -g 0 --definitions "$tmp/alike.xml" -M 'x=A/A_sum')" 3
 finish

@@ -3,7 +3,9 @@
 $(call objects,tests/tool/fake-perf.c): PART_CFLAGS += -fPIC
 $(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-shared))
 
-$(call objects,tests/host/planner.c tests/host/fields.c): PART_CFLAGS += $(GLIB_CFLAGS)
+$(call objects,$(addprefix tests/host/,planner.c fields.c missed.c)): PART_CFLAGS += $(GLIB_CFLAGS)
+$(eval $(call program,$(BUILD)/tests/host/missed,tests/host/missed.c $(COUNTING_SOURCES) \
+	$(STATUS_SOURCES),$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES) \
 	$(STATUS_SOURCES), \
 	$(LIBPERF) $(RESULTS_LIBS)))
@@ -18,7 +20,7 @@ $(eval $(call program,$(BUILD)/tests/guest/bin/count-region,Documentation/exampl
 $(BUILD)/tests/guest/bin/%: Documentation/examples/%
 	$(call quiet,INSTALL) install -D $< $@
 
-test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/fields \
+test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/fields host/missed \
 	guest/bin/count-region guest/bin/slurm-job-counters guest/bin/perf-control-region)
 
 PAPI_EXAMPLE := Documentation/examples/count-region-papi.c
