@@ -380,7 +380,7 @@ static void test_published_events(void)
 {
 	g_autoptr(GPtrArray) rows = reference_rows("events.tsv", 4);
 
-	g_assert_cmpuint(rows->len, >=, 1414);
+	g_assert_cmpuint(rows->len, >=, 1428);
 	check_rows(rows, check_event);
 }
 
