@@ -51,7 +51,7 @@ static bool publish(const struct export_options *options, struct measure *measur
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	update_run(measure, PERIOD_WHOLE);
+	measure_write(measure, PERIOD_WHOLE);
 	update_run(measure, PERIOD_RECENT);
 	if (options->influx) {
 		format_influx(measure->run, interval_ended, text);
