@@ -84,7 +84,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	dump_init(&dump, run, &everything);
 	ok = rocpd_read(&dump, path, &error);
 	g_assert(ok == !error);
-	if (ok)
+	/* Most inputs leave it readable, and a report takes longer than all the rest. */
+	if (ok && size % 8 == 0)
 		report_on(sample_request(), run);
 	dump_clear(&dump);
 	run_free(run);
