@@ -34,16 +34,12 @@ static struct {
 	uint32_t memory[1024];
 	hsa_notifier *notifier;
 	unsigned int declared;
-	bool out_of_memory;
+	bool out_of_memory, is_cooperative_call;
 } rocr;
 
 void declare_queues(enum declaration declaration)
 {
 	rocr.declared |= 1 << declaration;
-}
-
-void declare_new_queue(void)
-{
 }
 
 static int visit_agents(hsa_visitor *visitor, void *data)
@@ -118,8 +114,13 @@ static int create(hsa_handle agent, uint32_t slots, uint32_t type, void *callbac
 	g_assert_true(agent && !callback && !data && private_size == 5 && group_size == 6);
 	if (!slots)
 		return HSA_ERROR;
-	if (type == 2 && !rocr.shared)
+	if (type == 2 && !rocr.shared) {
 		rocr.shared = (struct queue *)new_queue();
+		if (rocr.is_cooperative_call)
+			rocr.notifier(&rocr.shared->public, agent, NULL);
+		/* A tool that wraps the queue now would wait for ever for its first packet. */
+		g_assert_cmpuint(rocr.shared->written, ==, 0);
+	}
 	*queue = type == 2 ? &rocr.shared->public : new_queue();
 	return 0;
 }
@@ -245,8 +246,10 @@ static void test_layout(const void *data)
 	load_gate();
 	assert_opened_once(call_create(rocr.core->entries[7], MI200, 0));
 	assert_opened_once(call_create(rocr.amd->entries[35 + layout->shift], MI200, 0));
+	rocr.is_cooperative_call = true;
 	for (int i = 0; i < 2; i++)
 		assert_opened_once(call_create(rocr.core->entries[7], MI200, 2));
+	rocr.is_cooperative_call = false;
 	g_assert_cmpuint(call_create(rocr.core->entries[7], CPU, 0)->written, ==, 0);
 	g_assert_cmpint(((hsa_create *)rocr.core->entries[7])(MI200, 0, 0, NULL, NULL, 5, 6, NULL),
 			==, HSA_ERROR);

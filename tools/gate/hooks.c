@@ -24,6 +24,12 @@ static struct {
 /* Another tool may turn one call into another, and the queue then passes us twice. */
 static __thread const struct hsa_queue *just_opened;
 
+/*
+ * The runtime makes its cooperative queue within the first call that asks for it. A tool that
+ * wraps that queue expects it empty, so it is opened only once the call has returned.
+ */
+static __thread unsigned int cooperative_calls;
+
 static void open_once(hsa_handle agent, const struct hsa_queue *queue, bool shared)
 {
 	if (queue != just_opened)
@@ -33,7 +39,8 @@ static void open_once(hsa_handle agent, const struct hsa_queue *queue, bool shar
 
 static int open_created(int status, hsa_handle agent, uint32_t type, struct hsa_queue **queue)
 {
-	if (!status)
+	cooperative_calls -= type == HSA_QUEUE_COOPERATIVE;
+	if (!status && !cooperative_calls)
 		open_once(agent, *queue, type == HSA_QUEUE_COOPERATIVE);
 	return status;
 }
@@ -44,6 +51,7 @@ static int open_created(int status, hsa_handle agent, uint32_t type, struct hsa_
 			       struct hsa_queue **queue)                                         \
 	{                                                                                        \
 		just_opened = NULL;                                                              \
+		cooperative_calls += type == HSA_QUEUE_COOPERATIVE;                              \
 		return open_created(below.name(agent, slots, type, callback, data, private_size, \
 					       group_size, queue),                               \
 				    agent, type, queue);                                         \
@@ -89,7 +97,8 @@ static int hook_create_many(hsa_handle agent, struct hsa_queue_descriptor *descr
 static void notify(const struct hsa_queue *queue, hsa_handle agent, void *data)
 {
 	(void)data;
-	open_queue(agent, queue, false);
+	if (!cooperative_calls)
+		open_queue(agent, queue, false);
 	if (above.notifier)
 		above.notifier(queue, agent, above.data);
 }

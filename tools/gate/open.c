@@ -110,5 +110,4 @@ void open_queue(hsa_handle agent, const struct hsa_queue *queue, bool shared)
 	packet = aql_run_pm4(commands, PM4_OPEN_QUEUE_DWORDS);
 	aql_store((struct aql_packet *)queue->ring + index, &packet);
 	hsa.signal_store(queue->doorbell, index);
-	declare_new_queue();
 }

@@ -33,19 +33,11 @@ void declare_queues(enum declaration declaration)
 
 	leave_record(declaration);
 	if (declaration == DECLARED_OPEN) {
-		declare_new_queue();
+		utimensat(AT_FDCWD, KFD_DEVICE, NULL, 0);
 	} else if (declaration != DECLARED_WORKER) {
 		fd = open(KFD_DEVICE, O_RDONLY | O_CLOEXEC);
 		if (fd >= 0)
 			close(fd);
 	}
-	errno = saved;
-}
-
-void declare_new_queue(void)
-{
-	int saved = errno;
-
-	utimensat(AT_FDCWD, KFD_DEVICE, NULL, 0);
 	errno = saved;
 }

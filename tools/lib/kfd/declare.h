@@ -29,7 +29,4 @@ enum declaration {
 /* Call it before creating a queue. It keeps errno. */
 void declare_queues(enum declaration declaration);
 
-/* Wakes the census, so that it sees on which GPU a new queue is. It keeps errno. */
-void declare_new_queue(void);
-
 #endif /* KFD_DECLARE_H */
