@@ -202,8 +202,11 @@ measure_gate() {
 	start_feeder 0
 	queues=$(find "/sys/class/kfd/kfd/proc/${feeders[0]}/queues" -mindepth 1 -type d | wc -l)
 	stop_feeders
-	HSA_TOOLS_LIB='' spend dispatch 1
+	spend dispatch 1
 	without=${spent[other_submissions]}
+	figure "probes, no event open: counter registers touched for a queue" \
+		$((spent[reads] + spent[writes])) 0
+	local -x HSA_TOOLS_LIB=/usr/local/lib/libamdgpu-perf-gate.so
 	spend dispatch 1
 	one=${spent[other_submissions]}
 	figure "gate library: packets for a queue" "$(calculate "($one - $without) / $queues")" 1

@@ -11,6 +11,19 @@ export waves=amdgpu_sq_0/SQ_WAVES/ libraries=/usr/local/lib
 export gate=$libraries/libamdgpu-perf-gate.so
 export cure='start it with libamdgpu-perf-gate.so first in HSA_TOOLS_LIB'
 
+export parameters=/sys/module/amdgpu_perf/parameters
+
+# From here on only the gate library opens queues.
+use_library() {
+	rig-daemon restart --queue-gate=library
+	export HSA_TOOLS_LIB=$gate HSA_TOOLS_ROCPROFILER_V1_TOOLS=1
+}
+
+# set_parameter NAME VALUE
+set_parameter() {
+	echo "$2" >"$parameters/$1"
+}
+
 # address GPU
 address() {
 	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"

@@ -2,16 +2,18 @@
 #
 # What the guest tests of faults, permissions and hostile input run.
 
-FAULTS_PROGRAMS := stress fuzz-events fuzz-bridge limits
+FAULTS_PROGRAMS := stress fuzz-events fuzz-bridge histories limits neighbours
 FAULTS_LOAD_SOURCES = tests/faults/load.c tests/emu/counters/program.c tests/emu/guest/target.c \
 	tests/emu/chips.c tests/emu/generations.c \
 	$(addprefix tests/emu/counters/,events.c layouts.c names.c)
 
 FAULTS_stress = $(FAULTS_LOAD_SOURCES)
+FAULTS_neighbours = $(FAULTS_LOAD_SOURCES)
+FAULTS_histories = tools/amdgpu-perf/selftest-load.c $(KFD_SOURCES)
 FAULTS_fuzz-events := tests/faults/random-events.c
 FAULTS_fuzz-bridge := tests/faults/random-events.c $(addprefix drivers/perf/amdgpu/,chips.c shape.c)
 
-$(call objects,$(wildcard tests/faults/*.c)): PART_CFLAGS += $(GLIB_CFLAGS)
+$(call objects,$(wildcard tests/faults/*.c)): PART_CFLAGS += $(GLIB_CFLAGS) -Itools/amdgpu-perf
 
 $(eval $(call program,$(BUILD)/tests/guest/bin/test-load,tests/faults/load-main.c \
 	$(FAULTS_LOAD_SOURCES)))

@@ -85,7 +85,9 @@ static void send_bad_announcements(int fd, const char *address)
 {
 	assert_fails(read(fd, &in, sizeof(in)), ENXIO);
 	assert_fails(write(fd, &out, sizeof(out.reply)), ENXIO);
-	assert_fails(ioctl(fd, AMDGPU_PERF_IOC_ANNOUNCE + 1, NULL), ENOTTY);
+	assert_fails(ioctl(fd, AMDGPU_PERF_IOC_WORKER + 1, NULL), ENOTTY);
+	assert_fails(ioctl(fd, AMDGPU_PERF_IOC_LIST_QUEUES, NULL), EFAULT);
+	assert_fails(ioctl(fd, AMDGPU_PERF_IOC_USE_PROBES, 2UL), EINVAL);
 	assert_fails(ioctl(fd, AMDGPU_PERF_IOC_ANNOUNCE, NULL), EFAULT);
 	refuse_announcement(bad.version++, EPROTO);
 	refuse_announcement(bad.pci_bdf = 0, ENXIO);

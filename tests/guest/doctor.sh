@@ -28,8 +28,10 @@ is "a sound machine passes" "$? $(grep -cv '^ok ' <<<"$output")" "0 0"
 is "every check" "$(cut -c 7-19 <<<"$output" | xargs)" \
 	"kernel lockdown amdgpu module daemon permissions GPU 0 GPU 1 queue gate"
 like "each GPU has its route and gate" "$output" \
-	"GPU 1 +gfx90a at $(address 1), route ${RIG_ROUTE/auto/queue}, gate library"
+	"GPU 1 +gfx90a at $(address 1), route ${RIG_ROUTE/auto/queue}, gate probes"
 
+use_library
+like "the library is a sound gate too" "$(amdgpu-perf doctor)" "ok +queue gate +HSA_TOOLS_LIB has"
 finds "no library" FAIL "queue gate" "lacks libamdgpu-perf-gate.so" "export HSA_TOOLS_LIB=$gate" \
 	env -u HSA_TOOLS_LIB
 finds "a library that is not there" FAIL "queue gate" "does not load: /old/" "HSA_TOOLS_LIB=$gate" \
@@ -37,7 +39,7 @@ finds "a library that is not there" FAIL "queue gate" "does not load: /old/" "HS
 finds "a library that is not first" warn "queue gate" "another tool is first" "HSA_TOOLS_LIB=$gate" \
 	env HSA_TOOLS_LIB="other.so \"$gate\""
 finds "a profiler that overrules it" warn "queue gate" ROCP_TOOL_LIBRARIES V1_TOOLS=1 \
-	env ROCP_TOOL_LIBRARIES=tool.so
+	env -u HSA_TOOLS_ROCPROFILER_V1_TOOLS
 
 level=$(<$paranoid)
 echo 2 >$paranoid

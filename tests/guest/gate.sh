@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# A queue that is closed for counting never gives a silent zero, and the gate
+# With the library as the gate, a closed queue never gives a silent zero, and the
 # library opens queues whatever else is in HSA_TOOLS_LIB.
 #
 # machines: mi200
@@ -11,6 +11,7 @@
 # shellcheck source=tests/daemon/lib.sh
 . "$(dirname "$0")/../daemon/lib.sh"
 
+use_library
 gpu0=$(address 0)
 load=(gpu-load TCC:17=10 SQ:4=5 GRBM:0=77)
 events=amdgpu_tcc_0/TCC_HIT/,$waves,amdgpu_grbm_0/GRBM_COUNT/
@@ -40,9 +41,18 @@ unseen() {
 export -f unseen
 
 forget_log
-is "a closed queue that the daemon never saw gives no zero" \
+is "a closed queue that only the probes saw gives no zero" \
 	"$(counts -e "$waves" bash -c "unseen kfd-client $gpu0 closed 9")" "<not counted>"
-like "and is reported" "$(news)" "process [0-9]+ .* may have had .*$cure"
+like "and is reported by name" "$(news)" "process [0-9]+ \(kfd-client\) had .*$cure"
+
+set_parameter probes 0
+forget_log
+is "without probes, nor does one that the daemon never saw" \
+	"$(counts -e "$waves" bash -c "unseen kfd-client $gpu0 closed 9")" "<not counted>"
+like "and it is reported" "$(news)" "process [0-9]+ .* may have had .*$cure"
+is "the library still counts exactly" \
+	"$(counts -e "$events" "${load[@]}") $(coverage)" "320 40 77 100.00 100.00 100.00"
+set_parameter probes 1
 
 forget_log
 is "a GPU without work counts zero" "$(counts -e "$waves" true) $(coverage)" "0 100.00"
@@ -54,17 +64,20 @@ start_client 0 closed 1000
 is "a closed queue from before the run is found" \
 	"$(counts -e "$waves" bash -c run_client)" "<not counted>"
 forget_log
-is "beside it, an open one is exact" \
-	"$(counts -e "$waves" bash -c "run_client; kfd-client $gpu0 open 9") $(coverage)" "9 100.00"
+is "beside it, an open one is not passed off as the whole" \
+	"$(counts -e "$waves" bash -c "run_client; kfd-client $gpu0 open 9")" "<not counted>"
 like "and the log names the closed one" "$(news)" "process $client \(kfd-client\) had .*$cure"
 like "as does stat" "$(amdgpu-perf stat -e SQ_WAVES -- kfd-client "$gpu0" open 9 2>&1)" \
 	"process $client \(kfd-client\) had .*$cure"
+like "which shows the open one's part, unscaled" \
+	"$(amdgpu-perf stat --json -g 0 -e SQ_WAVES -- kfd-client "$gpu0" open 9 2>&1)" \
+	'"value": ?9[,.].*"missed": ?"kfd-client'
 is "it does not touch an open queue of another GPU" \
 	"$(counts -e amdgpu_sq_1/SQ_WAVES/ kfd-client "$(address 1)" open 9) $(coverage)" "9 100.00"
 stop_client
 
 start_client 0 open 11
-rig-daemon restart
+use_library
 is "an open queue from before the daemon is exact" \
 	"$(counts -e "$waves" bash -c run_client) $(coverage)" "11 100.00"
 stop_client
@@ -77,6 +90,11 @@ cat "$PMUS/amdgpu_sq_0/sync" >/dev/null
 kfd-client "$gpu0" open 9
 stop_perf turns
 like "a closed queue and then an open one: marked as scaled" "$(column 5 turns.csv)" '^[0-9]?[0-9]\.'
+counts -e "$waves" sh -c "kfd-client $gpu0 closed 1000; kfd-client $gpu0 open 9" >/dev/null
+like "however brief the closed one was" "$(coverage)" '^[0-9]?[0-9]\.'
+is "stat gives its command the library" "$(unset HSA_TOOLS_LIB HSA_TOOLS_ROCPROFILER_V1_TOOLS &&
+	amdgpu-perf stat -o /dev/null -e SQ_WAVES -- printenv HSA_TOOLS_{LIB,ROCPROFILER_V1_TOOLS} |
+	xargs)" "$gate 1"
 
 # beside LIST: the count with that HSA_TOOLS_LIB. What the tools print is in tools.log.
 beside() {
@@ -90,7 +108,9 @@ is "before another tool, the library opens queues" "$result$(news)" 40
 like "and that tool keeps its hooks" "$(<tools.log)" 'notifier taken.*other tool: a queue'
 
 beside "$other $gate"
-is "after another tool, it opens the application's queues" "$result" 40
+like "after another tool, the runtime's own queues leave a mark" "$(coverage)" '^[0-9]?[0-9]\.'
+like "though it opens the application's queues" "$(amdgpu-perf stat --json -g 0 -e SQ_WAVES -- \
+	env HSA_TOOLS_LIB="$other $gate" gpu-load SQ:4=5 2>&1)" '"value": ?40[,.]'
 like "that tool keeps its hooks" "$(<tools.log)" 'notifier taken.*other tool: a queue'
 like "and the runtime's own queues are reported" "$(news)" "\(gpu-load\) had .*$cure"
 

@@ -30,6 +30,9 @@ has_unlocked() {
 	grep -q lock=0 "$record"
 }
 
+rig-daemon restart "$mock" PROFILER_MOCK=mainline
+like "the probes come before the ioctl" "$(amdgpu-perf doctor)" 'gate probes'
+set_parameter gate never
 : >$record
 if grep -q ' update_queue_locked[.[:space:]]' /proc/kallsyms; then
 	skip "auto leaves an unfixed driver alone" "this amdgpu has the fix"
@@ -91,6 +94,15 @@ rig-daemon restart "$mock" PROFILER_MOCK=mainline --queue-gate=library
 : >$record
 is "--queue-gate=library counts" "$(counts -e "$waves" kfd-client "$gpu0" open 9)" 9
 is "without the ioctl" "$(calls)" ""
+
+set_parameter gate always
+rig-daemon restart "$mock" PROFILER_MOCK=mainline --queue-gate=ioctl
+counts -e "$waves" true >/dev/null
+is "--queue-gate=ioctl takes the ioctl in place of the probes" "$(calls)" "$lock $unlock"
+rig-daemon restart "$mock" PROFILER_MOCK=mainline --queue-gate=probes
+set_parameter gate never
+is "--queue-gate=probes never does" "$(counts -e "$waves" true)$(calls)" 0
+set_parameter gate always
 
 rig-daemon restart
 rm $record

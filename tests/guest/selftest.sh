@@ -18,8 +18,14 @@ is "it passes" "$? $(tail -n 1 report)" "0 GPUs: 2 passed, 0 failed, 0 skipped"
 is "the saved report is the printed one" "$(<report)" "$output"
 is "each GPU gets every check" "$(grep -c '^  ok ' report)" 26
 like "the waves are counted" "$output" 'ok +SQ_WAVES is 100003 for 100003 waves'
-like "the gate is noted" "$output" 'before the queue is opened: 0 of 100003 waves, 0 L2'
+like "the probes have opened its queue" "$output" 'before it opens its queue: 100003 of 100003 waves'
 is "the census has no complaint" "$(news)" ""
+
+set_parameter gate never
+like "without them, the gate is noted" "$(amdgpu-perf selftest --gpu 0)" \
+	'before it opens its queue: 0 of 100003 waves, 0 L2.*1 passed'
+is "and the census still has no complaint" "$(news)" ""
+set_parameter gate always
 
 for fault in '' SQ TCC GRBM; do
 	# shellcheck disable=SC2086 # It may be empty.

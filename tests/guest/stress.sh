@@ -12,7 +12,7 @@
 . "$(dirname "$0")/../lib/faults.sh"
 
 faults=(all-ones lose-state foreign slow hang daemon-killed daemon-stopped worker-killed
-	worker-stopped cpu-offline reset ${TEST_ALL:+daemon-ended freeze unbind})
+	worker-stopped cpu-offline reset unbind ${TEST_ALL:+daemon-ended freeze reload})
 kmemleak=/sys/kernel/debug/kmemleak
 [ "$RIG_KERNEL" = debug ] && seconds=${1:-600} || seconds=${1:-0}
 

@@ -14,8 +14,9 @@ declare n one other waves
 is "list has the instances of the GPUs present" \
 	"$(amdgpu-perf list --json --events TA_TA_BUSY TCC_HIT | jq .instances | xargs)" \
 	"$(cat "$PMUS"/amdgpu_{ta,tcc}_0/caps/instances | xargs)"
-is "stat gives its command the gate library" \
-	"$(unset HSA_TOOLS_LIB && values -e TCC_HIT -- gpu-load TCC:17=10)" '320 0'
+is "beside the probes, stat gives its command no library" \
+	"$(amdgpu-perf stat -o /dev/null -e TCC_HIT -- printenv HSA_TOOLS_LIB)" ''
+is "and counts it all the same" "$(values -e TCC_HIT -- gpu-load TCC:17=10)" '320 0'
 
 start_feeder 0
 start_feeder 1

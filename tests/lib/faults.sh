@@ -31,6 +31,15 @@ sleep_as_far_as() {
 	echo "$1" >/sys/power/pm_test && echo freeze >/sys/power/state
 }
 
+# Workers hold amdgpu while events are open, but not once it has no GPU.
+unbind_all() {
+	local gpu
+
+	for gpu in /sys/bus/pci/drivers/amdgpu/0000:*; do
+		unbind "${gpu##*/}" || return
+	done
+}
+
 strike() {
 	case $1 in
 	reset | lose-state | all-ones | hang) gpu-ctl --gpu "$2" "$1" ;;
@@ -42,6 +51,7 @@ strike() {
 	worker-killed) signal_worker KILL "$2" ;;
 	worker-stopped) signal_worker STOP "$2" ;;
 	unbind) unbind "$(address "$2")" ;;
+	reload) unbind_all && eventually 60 rmmod amdgpu ;;
 	suspend) sleep_as_far_as devices ;;
 	# Shared directories do not survive a suspend. This stops short of the devices.
 	freeze) sleep_as_far_as freezer && gpu-ctl lose-state ;;
@@ -57,6 +67,7 @@ mend() {
 	daemon-ended) rig-daemon start ;;
 	worker-stopped) signal_worker CONT "$2" ;;
 	unbind) address "$2" >/sys/bus/pci/drivers/amdgpu/bind ;;
+	reload) modprobe amdgpu ;;
 	cpu-offline) echo 1 >/sys/devices/system/cpu/cpu1/online ;;
 	esac
 }

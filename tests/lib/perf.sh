@@ -73,25 +73,9 @@ eventually() {
 	done
 }
 
-# unbind ADDRESS: stock amdgpu can spin for good if a process that used KFD exits during an
-# unbind, and the unbind itself ends them. So the workers go first, and no new one may start.
+# unbind ADDRESS
 unbind() {
-	local daemon status=0
-
-	daemon=$(rig-daemon pid)
-	kill -STOP "$daemon"
-	pkill -P "$daemon"
-	pkill -CONT -P "$daemon"
-	eventually 60 kfd_is_unused
-	# KFD frees their memory last, and shows nothing of it.
-	sleep 2
-	echo "$1" >/sys/bus/pci/drivers/amdgpu/unbind || status=1
-	kill -CONT "$daemon"
-	return $status
-}
-
-kfd_is_unused() {
-	[ -z "$(ls /sys/class/kfd/kfd/proc)" ]
+	echo "$1" >/sys/bus/pci/drivers/amdgpu/unbind
 }
 
 # state_is GPU STATE

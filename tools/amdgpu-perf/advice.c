@@ -28,7 +28,7 @@ struct search {
 	bool found;
 };
 
-static void check_queue(uint32_t gpu_id, void *data)
+static void check_queue(uint32_t id __maybe_unused, uint32_t gpu_id, void *data)
 {
 	struct search *search = data;
 

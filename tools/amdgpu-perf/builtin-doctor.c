@@ -172,15 +172,12 @@ static bool check_permissions(void)
 	return true;
 }
 
-static unsigned int count_gpus(const struct gpu_status *statuses, unsigned int nr_gpus,
-			       const char *route, const char *gate)
+static bool any_uses_debugfs(const struct gpu_status *statuses, unsigned int nr_gpus)
 {
-	unsigned int count = 0;
-
 	for (unsigned int i = 0; i < nr_gpus; i++)
-		count += (!route || !strcmp(statuses[i].route, route)) &&
-			 (!gate || !strcmp(statuses[i].gate, gate));
-	return count;
+		if (!strcmp(statuses[i].route, "debugfs"))
+			return true;
+	return false;
 }
 
 static void check_lockdown(const char *mode, bool needs_debugfs)
@@ -212,7 +209,7 @@ int cmd_doctor(int argc, char **argv)
 				&statuses[i]);
 
 	check_kernel();
-	check_lockdown(lockdown, count_gpus(statuses, gpus->len, "debugfs", NULL));
+	check_lockdown(lockdown, any_uses_debugfs(statuses, gpus->len));
 	addresses = check_amdgpu();
 	if (error && !g_error_matches(error, COUNTING_ERROR, ENODEV))
 		doctor_say(FINDING_FAIL, "module",
@@ -224,11 +221,6 @@ int cmd_doctor(int argc, char **argv)
 
 	for (unsigned int i = 0; i < gpus->len; i++)
 		doctor_check_gpu(gpus->pdata[i], &statuses[i], may_count);
-	if (count_gpus(statuses, gpus->len, NULL, "library") ||
-	    (gpus->len && count_gpus(statuses, gpus->len, NULL, "")))
-		doctor_check_gate_library();
-	else if (count_gpus(statuses, gpus->len, NULL, "ioctl"))
-		doctor_say(FINDING_OK, "queue gate", NULL,
-			   "KFD's profiler ioctl opens new queues; applications need nothing");
+	doctor_check_gate(statuses, gpus->len);
 	return has_failed;
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include <counting/plan.h>
-#include <kfd/process.h>
+#include <kfd/sysfs.h>
 #include <kfd/topology.h>
 
 #include "advice.h"
@@ -42,9 +42,8 @@ static int known_error(const struct gpu *gpu)
 }
 
 static void check_counting(const struct gpu *gpu, const char *topic,
-			   const struct gpu_status *status, bool may_count)
+			   const struct gpu_status *status, int error)
 {
-	int error = may_count ? try_to_open(gpu) : known_error(gpu);
 	g_autoptr(GString) text = g_string_new(NULL);
 	g_auto(Advice) advice = {};
 
@@ -76,7 +75,7 @@ static void check_partition(const struct gpu *gpu, const char *topic,
 		return;
 	if (count <= 1)
 		doctor_say(FINDING_OK, topic, NULL, "partition mode %s", mode);
-	else if (!strcmp(status->gate, "ioctl"))
+	else if (!strcmp(status->gate, GATE_NAME_IOCTL))
 		doctor_say(FINDING_WARN, topic, "start counting before the job, or " GATE_CURE,
 			   "partition mode %s, in which the ioctl opens only new queues", mode);
 	else
@@ -86,55 +85,32 @@ static void check_partition(const struct gpu *gpu, const char *topic,
 			mode, count);
 }
 
-static bool has_pid(const GArray *pids, pid_t pid)
+/* The census has just run for our own event, so whoever it missed since @since_ns still is. */
+static void check_missed(const char *topic, const struct gpu_status *status, uint64_t since_ns)
 {
-	for (unsigned int i = 0; i < pids->len; i++)
-		if (g_array_index(pids, pid_t, i) == pid)
-			return true;
-	return false;
-}
-
-/* The census runs only under open events, so those that would be missed are looked for here. */
-static GArray *find_closed(const struct gpu *gpu, const struct gpu_status *status)
-{
-	GArray *pids = processes_on_gpu(gpu->pci_address);
-
-	for (unsigned int i = pids->len; i--;) {
-		int declared = process_declaration(g_array_index(pids, pid_t, i));
-
-		if (strcmp(status->gate, "library") || declared < 0 || declared == DECLARED_OPEN)
-			g_array_remove_index(pids, i);
-	}
-	return pids;
-}
-
-static void check_missed(const struct gpu *gpu, const char *topic, const struct gpu_status *status)
-{
-	g_autoptr(GArray) closed = find_closed(gpu, status);
-	g_autofree char *names = name_processes(closed);
-	uint64_t now = monotonic_ns();
-
-	if (names)
-		doctor_say(
-			FINDING_WARN, topic, "end each, and " GATE_CURE,
-			"gated events miss the work of %s, with queues that are closed for counting",
-			names);
 	for (unsigned int i = 0; i < status->nr_missed; i++) {
 		const struct missed_process *process = &status->missed[i];
 		char cause[MISSED_MESSAGE_SIZE];
 
-		if (!has_pid(closed, process->pid) &&
-		    now - MIN(now, process->until_ns) < MISSED_MEMORY_NS)
+		if (process->certain && process->until_ns >= since_ns)
+			doctor_say(
+				FINDING_WARN, topic, missed_cure(process),
+				"gated events miss the work of %s (pid %d), which has a queue that is closed for counting",
+				process->name, process->pid);
+		else if (since_ns - MIN(since_ns, process->until_ns) < MISSED_MEMORY_NS)
 			doctor_say(FINDING_WARN, topic, missed_cure(process), "%s",
 				   missed_cause(process, cause));
 	}
 }
 
-void doctor_check_gpu(const struct gpu *gpu, const struct gpu_status *status, bool may_count)
+void doctor_check_gpu(const struct gpu *gpu, struct gpu_status *status, bool may_count)
 {
 	g_autofree char *topic = g_strdup_printf("GPU %u", gpu->number);
+	uint64_t since_ns = monotonic_ns();
+	int error = may_count ? try_to_open(gpu) : known_error(gpu);
 
-	check_counting(gpu, topic, status, may_count);
+	gpu_status_read(GPU_STATUS_DIR, gpu->pci_address, status);
+	check_counting(gpu, topic, status, error);
 	check_partition(gpu, topic, status);
-	check_missed(gpu, topic, status);
+	check_missed(topic, status, since_ns);
 }

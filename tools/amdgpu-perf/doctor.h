@@ -17,10 +17,10 @@ enum finding {
 void doctor_say(enum finding finding, const char *topic, const char *cure, const char *format, ...)
 	__printf(4, 5);
 
-/* doctor-gpu.c. With @may_count it opens an event for a moment. */
-void doctor_check_gpu(const struct gpu *gpu, const struct gpu_status *status, bool may_count);
+/* doctor-gpu.c. With @may_count it opens an event for a moment, and reads @status anew. */
+void doctor_check_gpu(const struct gpu *gpu, struct gpu_status *status, bool may_count);
 
-/* doctor-gate.c: whether an application that is started from here loads the gate library. */
-void doctor_check_gate_library(void);
+/* doctor-gate.c: whether an application that is started from here gets open queues. */
+void doctor_check_gate(const struct gpu_status *statuses, unsigned int nr_gpus);
 
 #endif /* AMDGPU_PERF_DOCTOR_H */

@@ -186,7 +186,7 @@ static bool note_gate(struct test *test)
 
 	if (!measure(test, MANY_WAVES))
 		return false;
-	note = g_strdup_printf("before the queue is opened: %" PRIu64 " of %u waves, %" PRIu64
+	note = g_strdup_printf("before it opens its queue: %" PRIu64 " of %u waves, %" PRIu64
 			       " L2 accesses",
 			       count_of(test, WAVES), MANY_WAVES * test->load.nr_queues,
 			       count_of(test, L2_HITS) + count_of(test, L2_MISSES));

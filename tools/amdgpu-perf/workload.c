@@ -35,16 +35,24 @@ static void add_gate_library(void)
 	g_autoptr(GRegex) entry = g_regex_new("(?:\"[^\"]*\"|[^ ])+", G_REGEX_RAW, 0, NULL);
 	g_autoptr(GString) list = g_string_new(NULL);
 	g_autoptr(GMatchInfo) match = NULL;
+	bool alone = true;
 
 	g_string_printf(list, strchr(path, ' ') ? "\"%s\"" : "%s", path);
 	g_regex_match(entry, g_getenv("HSA_TOOLS_LIB") ?: "", 0, &match);
 	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
 		g_autofree char *other = g_match_info_fetch(match, 0);
 
-		if (!strstr(other, GATE_LIBRARY))
+		if (!strstr(other, GATE_LIBRARY)) {
 			g_string_append_printf(list, " %s", other);
+			alone = false;
+		}
 	}
 	g_setenv("HSA_TOOLS_LIB", list->str, true);
+	/* Else ROCr ignores the list once a rocprofiler-sdk tool is there, as PyTorch's is. */
+	g_setenv("HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1", false);
+	/* A container may inherit the list without the file, and every rank would complain. */
+	if (alone)
+		g_setenv("HSA_TOOLS_REPORT_LOAD_FAILURE", "0", false);
 }
 
 void workload_init(struct workload *workload, char **argv)
@@ -62,7 +70,7 @@ void workload_init(struct workload *workload, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &workload->awaited, &workload->original_mask);
 	getrlimit(RLIMIT_NOFILE, &original_files);
-	if (argv[0])
+	if (argv[0] && gpu_status_needs_library(GPU_STATUS_DIR))
 		add_gate_library();
 }
 

@@ -1,166 +1,26 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/*
- * Sysfs shows who has queues now. Events on /dev/kfd say when to look, and tell
- * of processes that came and went; the timestamps of sysfs tell of queues that
- * did, and of processes that have a /dev/kfd of their own.
- */
-#include <dirent.h>
-#include <stdlib.h>
+/* Decides which queues are closed for counting, and adds up for each GPU how long it had one. */
 #include <string.h>
 #include <sys/param.h>
-#include <unistd.h>
-
-#include <kfd/sysfs.h>
 
 #include "census.h"
 #include "client.h"
 #include "log.h"
 
-#define ALL_GPUS UINT64_MAX
-
-/*
- * Nothing announces the queues of a process without the library. To learn when
- * it has any, the census looks often while it is young, and ever more rarely.
- */
-#define SHORTEST_PAUSE_NS (20 * NSEC_PER_MSEC)
-#define PAUSE_PER_AGE	  16
-#define LONGEST_PAUSE_NS  NSEC_PER_SEC
+/* Without probes, nothing announces a process that has a /dev/kfd of its own. */
+#define POLL_NS (20 * NSEC_PER_MSEC)
 
 static struct {
 	bool is_running;
-	int watch;
-	struct client *clients;
-	struct stamp directory;
-	/* Something has happened that the list of clients may not show yet. */
-	bool is_stirred;
-	/* A process came and went, and who it was is not known. */
-	bool had_stranger;
-	bool is_stranger_logged;
 	uint64_t updated_ns;
 	uint64_t deadline_ns;
-} census = { .watch = -1, .deadline_ns = NEVER };
+} census = { .deadline_ns = NEVER };
 
-#define for_each_client(client) \
-	for (struct client *client = census.clients; client; client = client->next)
-
-static struct client *add_client(pid_t pid)
-{
-	struct client *client = malloc(sizeof(*client));
-
-	if (!client) {
-		census.had_stranger = true;
-		return NULL;
-	}
-	*client = (struct client){
-		.next = census.clients,
-		.pid = pid,
-		.found_ns = monotonic_ns(),
-		.is_listed = true,
-		.is_stale = true,
-	};
-	for_each_gpu(gpu)
-		if (gpu->worker == pid)
-			client->declared = DECLARED_WORKER;
-	read_process_name(client->name, sizeof(client->name), pid);
-	census.clients = client;
-	return client;
-}
-
-static void take_events(pid_t pid, unsigned int events)
-{
-	struct client *client = census.clients;
-
-	census.is_stirred = true;
-	census.had_stranger |= !pid;
-	while (client && (client->pid != pid || client->is_settled))
-		client = client->next;
-	/* A child that closes an inherited descriptor is no client. */
-	if (!client && pid && events & WATCH_OPENED)
-		client = add_client(pid);
-	if (!client)
-		return;
-	client->is_witnessed |= events & WATCH_OPENED;
-	client->events |= events;
-	if (events & WATCH_GOOD_NEWS)
-		client->declared = MAX(client->declared, DECLARED_OPEN);
-}
-
-/* Returns whether the directory is new. A pid gets another after exec(). */
-static bool list_client(pid_t pid, ino_t inode)
-{
-	struct client *client = census.clients;
-
-	while (client && (client->pid != pid || (client->inode && client->inode != inode)))
-		client = client->next;
-	if (!client) {
-		client = add_client(pid);
-		if (!client)
-			return true;
-		/* What the first look finds dead had done its work before. */
-		client->is_witnessed = census.updated_ns;
-	}
-	client->is_listed = true;
-	if (client->inode)
-		return false;
-	client->inode = inode;
-	watch_process(census.watch, pid);
-	return true;
-}
-
-/* Returns whether a process is known to have come or gone. */
-static bool list_clients(void)
-{
-	DIR *dir = opendir(KFD_CLIENTS);
-	struct dirent *entry;
-	nlink_t links = 2;
-	bool changed = false;
-
-	for_each_client(client)
-		client->is_listed = false;
-	while (dir && (entry = readdir(dir))) {
-		if (atoi(entry->d_name) > 0) {
-			changed |= list_client(atoi(entry->d_name), entry->d_ino);
-			links++;
-		}
-	}
-	if (dir)
-		closedir(dir);
-	for_each_client(client)
-		changed |= !client->is_listed;
-	census.is_stirred = census.directory.is_kept && links != census.directory.links;
-	return changed;
-}
-
-/*
- * A process is taken for gone only if it was heard of before the listing that
- * lacks it, and is judged only when all that it said before the look is in.
- */
-static void look(void)
-{
-	enum change change = watch_directory(KFD_CLIENTS, &census.directory);
-	bool was_unsettled = census.is_stirred;
-
-	watch_drain(census.watch, take_events);
-	if ((change != UNCHANGED || census.is_stirred) && !list_clients() && !was_unsettled)
-		census.had_stranger |= change == CHANGED_AND_BACK;
-
-	for_each_client(client) {
-		client->previous_gpus = client->gpus;
-		if (!client->is_listed)
-			client->is_dead = true;
-		else if (!client->is_dead && client->declared != DECLARED_WORKER)
-			client_look(client);
-	}
-	watch_drain(census.watch, take_events);
-}
-
-/* Sets of GPUs: where a process's queues were since the previous update, and what they were like. */
-struct verdict {
-	uint64_t open;
-	uint64_t closed;
-	/* Where it was seen, rather than just may have been. */
-	uint64_t seen;
-};
+/* For each GPU, from the start of its first closed queue to the end of its last, in one update. */
+static struct span {
+	uint64_t from_ns;
+	uint64_t to_ns;
+} spans[MAX_GPUS];
 
 static uint64_t gpus_with_lock(enum gate_lock at_least)
 {
@@ -172,56 +32,69 @@ static uint64_t gpus_with_lock(enum gate_lock at_least)
 	return set;
 }
 
-/* Until the ioctl's lock is taken, they have not begun, and it may yet open every queue. */
-static uint64_t gpus_with_gated_events(void)
+/* Those with the @flags in force. Until the ioctl's lock is taken, it may yet open every queue. */
+static uint64_t gpus_in_session(uint32_t flags)
 {
 	uint64_t set = 0;
 
 	for_each_gpu(gpu)
-		if (gpu->session & AMDGPU_PERF_REQUEST_GATE && gpu->task.device.has_kfd &&
+		if (gpu->session & flags && gpu->task.device.has_kfd &&
 		    (!gpu->task.ioctl_gate || gpu->lock != GATE_UNLOCKED))
 			set |= gpu_bit(gpu);
 	return set;
 }
 
-static bool may_have_hidden_queues(const struct client *client, bool is_open)
+/* The GPUs on which a queue of the client is closed, given what the probes say of it. */
+static uint64_t where_closed(const struct client *client, uint32_t flags)
 {
-	if (client->change == CHANGED_AND_BACK)
-		return true;
-	if (!client->is_dead)
-		return false;
-	return !is_open || (client->events & WATCH_GOOD_NEWS && !client->had_queues);
-}
+	uint64_t opened = gpus_with_lock(GATE_OPENED_OLD) & ~client->early;
+	/* Bad news that could no longer be checked is believed. */
+	bool by_library = client->declared == DECLARED_OPEN && !(client->events & WATCH_BAD_NEWS);
 
-static struct verdict judge(const struct client *client)
-{
-	enum declaration declared = client->declared;
-	struct verdict verdict = { .seen = client->gpus | client->previous_gpus };
-	uint64_t where = verdict.seen, opened;
-
-	if (client->is_settled || !client->is_witnessed || declared == DECLARED_WORKER)
-		return (struct verdict){};
-	if (client->is_dead && client->events & WATCH_BAD_NEWS && declared == DECLARED_OPEN)
-		declared = DECLARED_CLOSED;
-	if (may_have_hidden_queues(client, declared == DECLARED_OPEN))
-		where = ALL_GPUS;
-
-	opened = gpus_with_lock(GATE_OPENED_OLD) & ~client->early;
-	if (declared == DECLARED_OPEN)
+	if (client->declared == DECLARED_WORKER)
+		return 0;
+	if (flags & AMDGPU_PERF_QUEUE_OPEN || (by_library && !(flags & AMDGPU_PERF_QUEUE_SHUT)))
 		opened |= ~(gpus_with_lock(GATE_CLOSED_OLD) & client->early);
-	verdict.open = declared == DECLARED_PARTLY_OPEN ? where : where & opened;
-	verdict.closed = where & ~opened;
-	/* perf adds up all GPUs, and would print an idle one's zero as the total. */
-	if (verdict.closed)
-		verdict.closed = verdict.closed & gpus_with_gated_events() ? ALL_GPUS : ~opened;
-	return verdict;
+	return ~opened;
 }
 
-static void log_missed(const struct missed_process *process)
+/* Whether it may have had a queue, on any GPU, that neither the probes nor sysfs have shown. */
+static bool may_have_hidden_queues(const struct client *client)
 {
-	char text[MISSED_MESSAGE_SIZE];
+	if (client->is_settled)
+		return false;
+	if (!probes_are_exact())
+		return client->is_dead || client->change == CHANGED_AND_BACK ||
+		       (client->change == CHANGED && client->unlisted);
+	if (client->is_dead)
+		return client->is_new && !client->is_probed;
+	return client->change == CHANGED_AND_BACK && !client->news;
+}
 
-	say("%s", missed_message(process, text));
+static void add_span(uint64_t set, uint64_t from_ns, uint64_t to_ns)
+{
+	for_each_gpu(gpu) {
+		struct span *span = &spans[gpu - gpus];
+
+		if (!(set & gpu_bit(gpu)))
+			continue;
+		span->from_ns = MIN(span->from_ns, MAX(from_ns, census.updated_ns));
+		span->to_ns = MAX(span->to_ns, MAX(to_ns, span->from_ns + 1));
+	}
+}
+
+static void judge_probed_queue(const struct amdgpu_perf_queue *queue, uint64_t now)
+{
+	struct client *client = client_find(queue->pid);
+	uint64_t closed;
+
+	if (!client || !is_compute_queue(queue))
+		return;
+	closed = where_closed(client, queue->flags) & gpus_with_kfd_id(queue->gpu_id);
+	add_span(closed, queue->begun_ns, queue->ended_ns ?: now);
+	client->missed |= closed;
+	if (!queue->ended_ns)
+		client->still_missed |= closed;
 }
 
 /* Returns whether the status has changed. A full list loses its oldest entry. */
@@ -247,105 +120,110 @@ static bool list_missed(struct gpu_status *status, const struct missed_process *
 	return true;
 }
 
-/* Returns the GPUs whose status has changed. */
-static uint64_t report(struct client *client, const struct verdict *verdict, uint64_t now)
+/* Names the client in the log and in the status of the GPUs in @set. Returns those that change. */
+static uint64_t report(struct client *client, uint64_t set, uint64_t now)
 {
 	struct missed_process process = { .pid = client->pid };
-	uint64_t missed = verdict->closed & gpus_with_gated_events(), changed = 0;
+	char text[MISSED_MESSAGE_SIZE];
+	uint64_t changed = 0;
 
-	if (!missed)
-		return 0;
+	set &= gpus_in_session(AMDGPU_PERF_REQUEST_HOLD | AMDGPU_PERF_REQUEST_GATE);
 	memcpy(process.name, client->name, sizeof(process.name));
-	process.certain = verdict->seen;
-	process.until_ns = !client->is_dead && client->gpus ? NEVER : now;
-	if (!client->is_logged)
-		log_missed(&process);
-	client->is_logged = true;
-
 	for_each_gpu(gpu) {
-		if (missed & gpu_bit(gpu) && list_missed(&gpu->status, &process))
+		if (!(set & gpu_bit(gpu)))
+			continue;
+		process.certain = client->missed & gpu_bit(gpu);
+		process.until_ns = client->still_missed & gpu_bit(gpu) ? NEVER : now;
+		process.has_probes = !strcmp(gpu->status.gate, GATE_NAME_PROBES);
+		if (list_missed(&gpu->status, &process))
 			changed |= gpu_bit(gpu);
+
+		if (client->is_logged || !(gpu->session & AMDGPU_PERF_REQUEST_GATE))
+			continue;
+		process.certain = client->missed;
+		say("%s", missed_message(&process, text));
+		client->is_logged = true;
 	}
 	return changed;
 }
 
-/* Where no queue was seen, a total gets one nanosecond a reply: it shows, but scales nothing. */
-static void charge(struct gpu *gpu, const struct verdict *all, uint64_t elapsed)
+/* Returns the GPUs whose status has changed. Nothing says when a queue in sysfs came or went. */
+static uint64_t judge_client(struct client *client, uint64_t now)
 {
-	bool open = all->open & gpu_bit(gpu), closed = all->closed & gpu_bit(gpu);
-	const struct amdgpu_perf_census *told;
+	uint64_t closed = where_closed(client, 0), doubtful = 0;
 
-	if (!gpu->task.device.has_kfd || !gpu->session)
-		return;
-	told = &gpu->task.exchange->reply.census;
-	if (!(all->seen & gpu_bit(gpu)))
-		elapsed = 0;
-	if (open && closed)
-		gpu->census.mixed_ns = MAX(gpu->census.mixed_ns + elapsed, told->mixed_ns + 1);
-	else if (open)
-		gpu->census.open_ns = MAX(gpu->census.open_ns + elapsed, told->open_ns + 1);
-	else if (closed)
-		gpu->census.closed_ns = MAX(gpu->census.closed_ns + elapsed, told->closed_ns + 1);
+	/* What came and went before the first look is no concern of any event. */
+	if (census.updated_ns && may_have_hidden_queues(client))
+		doubtful = closed;
+	add_span((closed & client->unlisted) | doubtful, 0, now);
+	client->missed |= closed & client->unlisted;
+	client->still_missed |= closed & client->still_unlisted;
+	return report(client, client->missed | doubtful, now);
+}
+
+static uint64_t gpus_with_span(void)
+{
+	uint64_t set = 0;
+
+	for_each_gpu(gpu)
+		if (spans[gpu - gpus].to_ns)
+			set |= gpu_bit(gpu);
+	return set;
+}
+
+static void charge(struct gpu *gpu, uint64_t now)
+{
+	const struct span *span = &spans[gpu - gpus];
+	uint64_t elapsed = now - census.updated_ns, closed = 0;
+	uint64_t others = gpus_in_session(AMDGPU_PERF_REQUEST_GATE) & ~gpu_bit(gpu);
+
+	if (span->to_ns && gpu->task.device.has_kfd)
+		closed = MIN(span->to_ns - span->from_ns, elapsed);
+	gpu->census.closed_ns += closed;
+	gpu->census.clear_ns += elapsed - closed;
+	if (others & gpus_with_span())
+		gpu->census.elsewhere_ns += elapsed;
 }
 
 static void account(uint64_t now)
 {
-	uint64_t elapsed = census.updated_ns ? now - census.updated_ns : 0, changed = 0;
-	struct client stranger = {
-		.next = census.clients,
-		.is_witnessed = census.had_stranger,
-		.is_dead = true,
-		.is_logged = census.is_stranger_logged,
-	};
-	struct verdict all = {};
+	static struct client stranger;
+	uint64_t changed = 0;
 
-	for (struct client *client = &stranger; client; client = client->next) {
-		struct verdict verdict = judge(client);
-
-		all.open |= verdict.open;
-		all.closed |= verdict.closed;
-		all.seen |= verdict.seen;
-		changed |= report(client, &verdict, now);
-		client->change = UNCHANGED;
+	for (unsigned int i = 0; i < MAX_GPUS; i++)
+		spans[i] = (struct span){ .from_ns = NEVER };
+	for_each_client(client) {
+		client->missed = 0;
+		client->still_missed = 0;
 	}
-	census.is_stranger_logged = stranger.is_logged;
-	census.had_stranger = false;
+
+	for_each_probed_queue(queue)
+		judge_probed_queue(queue, now);
+	for_each_client(client)
+		changed |= judge_client(client, now);
+	stranger.is_logged &= census.updated_ns != 0;
+	if (clients.had_stranger && census.updated_ns) {
+		add_span(where_closed(&stranger, 0), 0, now);
+		changed |= report(&stranger, where_closed(&stranger, 0), now);
+	}
 
 	for_each_gpu(gpu) {
-		charge(gpu, &all, elapsed);
+		if (census.updated_ns)
+			charge(gpu, now);
+		if (gpu->bridge >= 0 && gpu_name_gate(gpu, clients.list.generations))
+			changed |= gpu_bit(gpu);
 		if (changed & gpu_bit(gpu))
 			gpu_publish(gpu);
 	}
 }
 
-static void sweep(void)
-{
-	struct client **link = &census.clients, *client;
-
-	while ((client = *link)) {
-		client->is_settled = client->is_dead;
-		if (client->is_listed && census.is_running) {
-			link = &client->next;
-		} else {
-			*link = client->next;
-			free(client);
-		}
-	}
-}
-
 static uint64_t next_look(uint64_t now)
 {
-	uint64_t pause = NEVER;
-
-	if (!gpus_with_gated_events())
+	if (!gpus_in_session(AMDGPU_PERF_REQUEST_GATE))
 		return NEVER;
-	if (census.is_stirred || census.watch < 0)
-		return now + SHORTEST_PAUSE_NS / (census.is_stirred ? 20 : 1);
-	for_each_client(client)
-		if (!client->is_dead && client->declared != DECLARED_WORKER &&
-		    (client->declared != DECLARED_OPEN || client->is_stale))
-			pause = MIN(pause, (now - client->found_ns) / PAUSE_PER_AGE);
-	return pause > LONGEST_PAUSE_NS ? NEVER : now + MAX(pause, SHORTEST_PAUSE_NS);
+	if (clients.is_changing)
+		return now + NSEC_PER_MSEC;
+	return probes_are_exact() ? NEVER : now + POLL_NS;
 }
 
 void census_update(void)
@@ -354,15 +232,15 @@ void census_update(void)
 
 	if (!census.is_running)
 		return;
-	look();
+	clients_look();
 	now = monotonic_ns();
 	account(now);
-	sweep();
+	clients_forget_dead();
 	census.updated_ns = now;
 	census.deadline_ns = next_look(now);
 }
 
-/* Without gated events, no process is being missed any longer. */
+/* Without events, no process is being missed any longer. */
 static void close_missed(struct gpu *gpu)
 {
 	bool changed = false;
@@ -379,32 +257,23 @@ static void close_missed(struct gpu *gpu)
 
 void census_follow_sessions(void)
 {
-	static bool has_warned;
 	bool needed = false;
 
 	for_each_gpu(gpu) {
 		needed |= gpu->session && gpu->task.device.has_kfd;
-		if (!(gpu->session & AMDGPU_PERF_REQUEST_GATE)) {
+		if (!(gpu->session & AMDGPU_PERF_REQUEST_GATE))
 			gpu->lock = GATE_UNLOCKED;
+		if (!gpu->session)
 			close_missed(gpu);
-		}
 	}
 	if (needed == census.is_running)
 		return;
 
-	census.is_running = false;
-	sweep();
-	if (census.watch >= 0)
-		close(census.watch);
-	census = (typeof(census)){ .watch = -1, .deadline_ns = NEVER, .is_running = needed };
-	if (!needed)
-		return;
-
-	census.watch = watch_open();
-	if (census.watch < 0 && !has_warned)
-		say("cannot watch " KFD_DEVICE " (%m), so the census polls");
-	has_warned |= census.watch < 0;
-	client_forget_gpus();
+	census = (typeof(census)){ .deadline_ns = NEVER, .is_running = needed };
+	if (needed)
+		clients_start();
+	else
+		clients_stop();
 }
 
 void census_set_lock(struct gpu *gpu, enum gate_lock lock)
@@ -424,7 +293,7 @@ void census_set_lock(struct gpu *gpu, enum gate_lock lock)
 
 int census_fd(void)
 {
-	return census.watch;
+	return clients.watch;
 }
 
 uint64_t census_deadline(void)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
 /*
- * The census: on which GPUs there are queues that are open for counting, and
- * on which closed ones. It runs only while some GPU has a session.
+ * The census: which GPUs have queues that are closed for counting, and whose they are.
+ * It runs only while some GPU has open events.
  */
 #ifndef PERFD_CENSUS_H
 #define PERFD_CENSUS_H

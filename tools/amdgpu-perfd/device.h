@@ -29,6 +29,12 @@ struct device {
 	struct amdgpu_perf_announce announce;
 };
 
+/* Whether its generation is in a mask of those whose queues the module's probes open. */
+static inline bool device_is_probed(const struct device *device, uint32_t generations)
+{
+	return device->generation < 32 && generations >> device->generation & 1;
+}
+
 /* Fills in the first four fields, from sysfs. False unless amdgpu has finished binding. */
 bool device_find(struct device *device, const char *address);
 

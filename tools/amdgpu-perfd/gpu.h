@@ -9,6 +9,9 @@
 
 /* A set of GPUs is a uint64_t with a bit for each entry of gpus[]. */
 #define MAX_GPUS 64
+#define ALL_GPUS UINT64_MAX
+
+#define BRIDGE "/dev/" AMDGPU_PERF_BRIDGE_NAME
 
 #define NEVER UINT64_MAX
 
@@ -55,35 +58,19 @@ static inline uint64_t gpu_bit(const struct gpu *gpu)
 	return 1ULL << (gpu - gpus);
 }
 
-/* gpu.c: finding and announcing GPUs. */
-
-enum gate_choice {
-	GATE_AUTO,
-	GATE_IOCTL,
-	GATE_LIBRARY_ONLY
-};
-
-struct options {
-	/* NULL to choose for each GPU. */
-	const struct route *route;
-	enum gate_choice gate;
-};
-
-/* Brings gpus[] in line with sysfs. False if the daemon cannot go on. */
-bool gpus_rescan(const struct options *options);
-void gpu_drop(struct gpu *gpu);
 void gpu_publish(struct gpu *gpu);
-/* Returns whether the mode has changed, which no uevent tells. */
-bool gpu_read_partition(struct gpu *gpu);
 /* Logs and publishes why the GPU cannot be served, unless that is no news. Empty for none. */
 void gpu_set_problem(struct gpu *gpu, const char *problem);
 
-/* serve.c: passing requests to workers, and replies back. Nothing here waits. */
+/* These bring a field of the status up to date, and return whether it has changed. */
+bool gpu_read_partition(struct gpu *gpu);
+bool gpu_name_gate(struct gpu *gpu, uint32_t probed_generations);
 
-void serve_bridge(struct gpu *gpu);
-void serve_worker(struct gpu *gpu);
-void serve_deadline(struct gpu *gpu);
-void serve_dead_workers(void);
-void serve_dismiss(struct gpu *gpu);
+/*
+ * The GPU that has this KFD id, or none if we do not serve it. An id that KFD does not
+ * list, as a restored process may use, could be any GPU.
+ */
+uint64_t gpus_with_kfd_id(uint32_t id);
+void gpus_forget_kfd_ids(void);
 
 #endif /* PERFD_GPU_H */

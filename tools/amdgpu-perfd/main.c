@@ -17,24 +17,26 @@
 #include <util/util.h>
 
 #include "census.h"
-#include "gpu.h"
+#include "discover.h"
 #include "log.h"
+#include "serve.h"
 
 #define EXIT_USAGE     2
 #define KERNEL_UEVENTS 1
 
 static const char usage[] =
-	"Usage: amdgpu-perfd [--route=auto|queue|debugfs] [--queue-gate=auto|ioctl|library]\n"
+	"Usage: amdgpu-perfd [--route=auto|queue|debugfs] [--queue-gate=auto|probes|ioctl|library]\n"
 	"\n"
 	"Reaches the counters of AMD GPUs for the amdgpu_perf module. It stays in the\n"
 	"foreground and logs to standard error.\n";
 
-static unsigned int choose(const char *option, const char *const names[3])
+static unsigned int choose(const char *option, const char *const *names, unsigned int count)
 {
-	for (unsigned int i = 0; i < 3; i++)
+	for (unsigned int i = 0; i < count; i++)
 		if (!strcmp(optarg, names[i]))
 			return i;
-	say("--%s takes %s, %s or %s, not '%s'", option, names[0], names[1], names[2], optarg);
+	say("--%s does not take '%s'", option, optarg);
+	fputs(usage, stderr);
 	exit(EXIT_USAGE);
 }
 
@@ -49,15 +51,17 @@ static struct options parse_options(int argc, char **argv)
 	};
 	const struct route *const routes[] = { NULL, &queue_route, &debugfs_route };
 	const char *const route_names[] = { "auto", queue_route.name, debugfs_route.name };
-	const char *const gate_names[] = { "auto", "ioctl", "library" };
+	const char *const gate_names[] = { "auto", GATE_NAME_PROBES, GATE_NAME_IOCTL,
+					   GATE_NAME_LIBRARY };
 	struct options options = {};
 	int option;
 
 	while ((option = getopt_long(argc, argv, "h", known, NULL)) != -1 && option != '?') {
 		if (option == 'r') {
-			options.route = routes[choose("route", route_names)];
+			options.route =
+				routes[choose("route", route_names, ARRAY_SIZE(route_names))];
 		} else if (option == 'g') {
-			options.gate = choose("queue-gate", gate_names);
+			options.gate = choose("queue-gate", gate_names, ARRAY_SIZE(gate_names));
 		} else {
 			fputs(option == 'h' ? usage : "amdgpu-perfd " AMDGPU_PERF_VERSION "\n",
 			      stdout);
@@ -149,12 +153,14 @@ static void wait_for_news(struct pollfd *fds)
 static void serve_gpus(const struct pollfd *fds)
 {
 	for_each_gpu(gpu) {
-		if (fds[0].revents)
+		if (fds[0].revents) {
 			serve_worker(gpu);
-		else if (fds[1].revents)
-			serve_bridge(gpu);
-		else if (gpu->deadline_ns <= monotonic_ns())
+		} else if (fds[1].revents) {
+			if (!serve_bridge(gpu))
+				discover_drop(gpu);
+		} else if (gpu->deadline_ns <= monotonic_ns()) {
 			serve_deadline(gpu);
+		}
 		fds += 2;
 	}
 }
@@ -166,7 +172,7 @@ static int serve(const struct options *options, int signals, int uevents)
 		[POLL_UEVENTS] = { uevents, POLLIN, 0 },
 	};
 
-	for (bool rescan = true; !rescan || gpus_rescan(options);) {
+	for (bool rescan = true; !rescan || discover_gpus(options);) {
 		wait_for_news(fds);
 		if (fds[POLL_CENSUS].revents || census_deadline() <= monotonic_ns())
 			census_update();
@@ -197,6 +203,6 @@ int main(int argc, char **argv)
 
 	status = serve(&options, signals, uevents);
 	for_each_gpu(gpu)
-		gpu_drop(gpu);
+		discover_drop(gpu);
 	return status;
 }

@@ -9,8 +9,8 @@
 #include <util/util.h>
 
 #include "census.h"
-#include "gpu.h"
 #include "log.h"
+#include "serve.h"
 
 /* Just short of the module's own limits. */
 #define REQUEST_TIMEOUT_NS (4500 * NSEC_PER_MSEC)
@@ -70,6 +70,8 @@ static const char *explain(int error)
 		return "the GPU was reset, or its state was changed";
 	case EPIPE:
 		return "the worker died, as it does when a GPU is reset or unbound";
+	case EAGAIN:
+		return "amdgpu is being unbound from a GPU";
 	case EBUSY:
 		return "another profiler has it";
 	default:
@@ -94,7 +96,7 @@ static void forward(struct gpu *gpu)
 		return;
 	gpu->may_retry &= gpu->socket >= 0;
 	if (gpu->socket < 0) {
-		pid_t pid = worker_start(&gpu->task, &gpu->socket);
+		pid_t pid = worker_start(&gpu->task, gpu->bridge, &gpu->socket);
 
 		if (pid < 0) {
 			refuse(gpu, "start a worker", -pid);
@@ -109,7 +111,7 @@ static void forward(struct gpu *gpu)
 	gpu->sent = true;
 }
 
-void serve_bridge(struct gpu *gpu)
+bool serve_bridge(struct gpu *gpu)
 {
 	struct exchange *exchange = gpu->task.exchange;
 	ssize_t size = read(gpu->bridge, exchange->request_bytes, sizeof(exchange->request_bytes));
@@ -117,12 +119,10 @@ void serve_bridge(struct gpu *gpu)
 	bool broken = gpu->broken;
 
 	if (size < 0 && (errno == EAGAIN || errno == EINTR))
-		return;
+		return true;
 	if (size < (ssize_t)sizeof(exchange->request) ||
-	    (size_t)size != sizeof(exchange->request) + batch.nr_ops * sizeof(*batch.ops)) {
-		gpu_drop(gpu);
-		return;
-	}
+	    (size_t)size != sizeof(exchange->request) + batch.nr_ops * sizeof(*batch.ops))
+		return false;
 
 	gpu->pending = true;
 	gpu->broken = false;
@@ -140,6 +140,7 @@ void serve_bridge(struct gpu *gpu)
 		answer(gpu, 0);
 	else
 		forward(gpu);
+	return true;
 }
 
 void serve_worker(struct gpu *gpu)

@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -66,11 +67,11 @@ static int run_request(const struct task *task)
 	return 0;
 }
 
-static __attribute__((noreturn)) void work(const struct task *task, int socket)
+static __attribute__((noreturn)) void work(const struct task *task, int bridge, int socket)
 {
 	struct sigaction action = { .sa_handler = finish };
 	char name[16], byte;
-	int err = 0;
+	int refusal = ioctl(bridge, AMDGPU_PERF_IOC_WORKER) ? -errno : 0, err = 0;
 
 	/* A bridge file that stayed open here would keep its GPU from the next daemon. */
 	if (dup2(socket, SOCKET_FD) < 0)
@@ -87,7 +88,7 @@ static __attribute__((noreturn)) void work(const struct task *task, int socket)
 
 	while (!err && read(SOCKET_FD, &byte, 1) == 1) {
 		task->exchange->lock = GATE_UNLOCKED;
-		err = run_request(task);
+		err = refusal ? failed(task, "start a worker", refusal) : run_request(task);
 		task->exchange->reply.error = -err;
 		if (send(SOCKET_FD, &byte, 1, MSG_NOSIGNAL) != 1)
 			break;
@@ -96,7 +97,7 @@ static __attribute__((noreturn)) void work(const struct task *task, int socket)
 	finish(0);
 }
 
-pid_t worker_start(const struct task *task, int *socket)
+pid_t worker_start(const struct task *task, int bridge, int *socket)
 {
 	int pair[2];
 	pid_t pid;
@@ -105,7 +106,7 @@ pid_t worker_start(const struct task *task, int *socket)
 		return -errno;
 	pid = fork();
 	if (!pid)
-		work(task, pair[1]);
+		work(task, bridge, pair[1]);
 	if (pid < 0) {
 		pid = -errno;
 		close(pair[0]);

@@ -38,7 +38,10 @@ static inline struct batch exchange_batch(const struct exchange *exchange)
 	return (struct batch){ exchange->request.ops, exchange->request.nr_ops };
 }
 
-/* Returns the pid, or a negative errno. The worker exits on SIGTERM, or when *@socket closes. */
-pid_t worker_start(const struct task *task, int *socket);
+/*
+ * Returns the pid, or a negative errno. The worker exits when *@socket closes, or on SIGTERM,
+ * which the module sends before an unbind. It makes itself known to the module on @bridge.
+ */
+pid_t worker_start(const struct task *task, int bridge, int *socket);
 
 #endif /* PERFD_WORKER_H */

@@ -61,7 +61,7 @@ bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu)
 	return counts || perfmon_capable();
 }
 
-/* An event that could not be counted is not opened. */
+/* Makes the GPU ready for the event. Returns why it cannot count now, or 0. */
 int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
@@ -73,9 +73,14 @@ int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event)
 	if ((READ_ONCE(gpu->session) & needed) == needed && READ_ONCE(gpu->transport))
 		return 0;
 
-	/* perf holds the CPU's context mutex for a sibling, so that does not try a faulty GPU. */
-	if (event->perf->group_leader != event->perf)
-		return amdgpu_perf_wait(gpu, amdgpu_perf_request(gpu, false), false);
+	/*
+	 * perf holds the CPU's context mutex for a sibling, so a wait would stall all its
+	 * other users. If the GPU cannot count, the group's running time will show it.
+	 */
+	if (event->perf->group_leader != event->perf) {
+		amdgpu_perf_request(gpu, false);
+		return 0;
+	}
 
 	if (READ_ONCE(gpu->timed_out_tgid) == task_tgid_nr(current) &&
 	    ktime_get_ns() < atomic64_read(&timed_out_ns) + REFUSAL_NS)

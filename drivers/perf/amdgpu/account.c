@@ -4,10 +4,15 @@
  * scheduled as running; what the hardware did not count comes off here. An
  * event that lost nothing keeps the core's figure, so perf does not scale it.
  */
+#include <linux/math.h>
+#include <linux/math64.h>
 #include <linux/minmax.h>
 #include <linux/string.h>
 
 #include "account.h"
+
+/* A 64th still shows in two decimals when perf averages it over 64 GPUs. */
+#define LEAST_SHARE_LOST 64
 
 static u64 excess(u64 a, u64 b)
 {
@@ -72,17 +77,26 @@ void amdgpu_perf_account_close(struct amdgpu_perf_account *account)
 	account->awaited = false;
 }
 
-/* For gated events: whose queues have been on the GPU since the last call. */
+/* For gated events: what the census has found since the last call. */
 void amdgpu_perf_account_census(struct amdgpu_perf_account *account,
 				const struct amdgpu_perf_census *change)
 {
 	account->blind = false;
-	account->period.open |= change->open_ns || change->mixed_ns;
+	account->period.clear |= change->clear_ns > 0;
 	account->period.closed |= change->closed_ns > 0;
-	account->period.mixed |= change->mixed_ns > 0;
-	/* A single nanosecond is a suspicion, not a time to scale by. */
-	if (account->live && change->closed_ns > 1)
+	account->period.elsewhere |= change->elsewhere_ns > 0;
+	if (account->live)
 		account->period.closed_ns += change->closed_ns;
+}
+
+/* The time of a closed queue is lost. However brief it was, perf's percentage must show it. */
+static void lose_closed_time(struct amdgpu_perf_account *account, u64 scheduled_ns)
+{
+	u64 length = excess(scheduled_ns, account->scheduled_ns);
+	u64 most = account->running_ns + length - DIV_ROUND_UP_ULL(length, LEAST_SHARE_LOST);
+
+	account->lost_ns = max(account->lost_ns + account->period.closed_ns,
+			       excess(scheduled_ns, most));
 }
 
 /**
@@ -90,33 +104,34 @@ void amdgpu_perf_account_census(struct amdgpu_perf_account *account,
  * @account: the account
  * @now: the time
  * @scheduled_ns: the running time by the perf core's reckoning
+ * @count: what was counted in the period
  * @overdue: a sample has been asked for and is long in coming
  *
- * Return: false if the period was blind, and its counts must be dropped. That
- * is a period with closed queues and no open one. Its idle time does not count
- * as running either, or perf would scale a zero and print it.
+ * A period gets no running time at all, and perf prints "not counted", if a closed queue
+ * was there throughout. So does one with a zero that a closed queue may explain.
  */
-bool amdgpu_perf_account_report(struct amdgpu_perf_account *account, u64 now, u64 scheduled_ns,
-				bool overdue)
+void amdgpu_perf_account_report(struct amdgpu_perf_account *account, u64 now, u64 scheduled_ns,
+				u64 count, bool overdue)
 {
 	/* The time since a good sample is taken on trust: the next one will cover it. */
 	bool trusted = account->on && account->proven && !overdue;
 	u64 doubtful = trusted ? 0 : excess(clip(account, now), account->known_ns);
 
-	account->blind |= account->period.closed && !account->period.open;
+	account->blind |= account->period.closed && !account->period.clear;
+	account->blind |= (account->period.closed || account->period.elsewhere) &&
+			  account->period.sampled && !count;
 	if (account->blind) {
 		advance(account, now, false);
 		account->lost_ns = excess(scheduled_ns, account->running_ns);
-	} else {
-		/* Beside an open queue, a closed one is a bystander: nothing to scale for. */
-		if (!account->period.mixed)
-			account->lost_ns += account->period.closed_ns;
-		/* A period without a sample has no count, and must not look like a zero. */
-		if (account->period.sampled)
-			account->running_ns =
-				max(account->running_ns,
-				    excess(scheduled_ns, account->lost_ns + doubtful));
+	} else if (account->period.sampled) {
+		if (account->period.closed)
+			lose_closed_time(account, scheduled_ns);
+		account->running_ns = max(account->running_ns,
+					  excess(scheduled_ns, account->lost_ns + doubtful));
 	}
-	memset(&account->period, 0, sizeof(account->period));
-	return !account->blind;
+	account->scheduled_ns = scheduled_ns;
+
+	/* Without a sample there is no count, and the period goes on until there is one. */
+	if (account->blind || account->period.sampled)
+		memset(&account->period, 0, sizeof(account->period));
 }

@@ -15,11 +15,11 @@
 #include <linux/module.h>
 #include <linux/rcupdate.h>
 #include <linux/slab.h>
-#include <linux/tracepoint.h>
 #include <linux/workqueue.h>
 
 #include "compat.h"
 #include "driver.h"
+#include "hook.h"
 
 struct amdgpu_perf_barrier {
 	/* One for the event, and one for the task work or for each file. */
@@ -59,7 +59,9 @@ static void hold_caller(struct amdgpu_perf_barrier *barrier)
 	barrier->task = NULL;
 	raw_spin_unlock_irq(&barrier_lock);
 
-	if (armed)
+	if (armed && ticket == AMDGPU_PERF_NEW_SAMPLE)
+		amdgpu_perf_sync(barrier->gpu, true);
+	else if (armed)
 		amdgpu_perf_wait(barrier->gpu, ticket, false);
 }
 
@@ -134,45 +136,37 @@ static void sys_exit_probe(void *data, struct pt_regs *regs, long ret)
 	raw_spin_unlock_irqrestore(&barrier_lock, flags);
 }
 
-static void register_probe(struct tracepoint *tracepoint, void *unused)
-{
-	if (!strcmp(tracepoint->name, "sys_exit") &&
-	    !tracepoint_probe_register(tracepoint, sys_exit_probe, NULL))
-		WRITE_ONCE(probed, tracepoint);
-}
-
 static void update_probe(struct work_struct *work)
 {
 	struct tracepoint *tracepoint = probed;
 
 	if (atomic_read(&probe_users) && !tracepoint) {
-		for_each_kernel_tracepoint(register_probe, NULL);
+		WRITE_ONCE(probed, amdgpu_perf_hook_tracepoint("sys_exit", sys_exit_probe));
 	} else if (!atomic_read(&probe_users) && tracepoint) {
 		WRITE_ONCE(probed, NULL);
-		tracepoint_probe_unregister(tracepoint, sys_exit_probe, NULL);
+		amdgpu_perf_unhook_tracepoint(tracepoint, sys_exit_probe);
 	}
 }
 
 static DECLARE_WORK(probe_work, update_probe);
 
 /**
- * amdgpu_perf_barrier_create() - make the barrier of one event
- * @gpu: the event's GPU
- * @leader: the event leads its group
+ * amdgpu_perf_barrier_create() - make a barrier
+ * @gpu: the GPU to wait for
+ * @leader: it is for an event that leads its group
  *
  * Registering the probe takes the CPU hotplug lock, which must not be waited
  * for under perf's context mutex. perf holds that when it opens a sibling, so
  * a sibling relies on its leader's having a barrier.
  *
- * Return: the barrier, or an error pointer.
+ * Return: the barrier, or NULL if memory is short.
  */
 struct amdgpu_perf_barrier *amdgpu_perf_barrier_create(struct amdgpu_perf_gpu *gpu, bool leader)
 {
 	struct amdgpu_perf_barrier *barrier = kzalloc(sizeof(*barrier), GFP_KERNEL_ACCOUNT);
-	int err;
 
 	if (!barrier)
-		return ERR_PTR(-ENOMEM);
+		return NULL;
 	kref_init(&barrier->kref);
 	barrier->gpu = gpu;
 	init_task_work(&barrier->work, barrier_work);
@@ -185,10 +179,9 @@ struct amdgpu_perf_barrier *amdgpu_perf_barrier_create(struct amdgpu_perf_gpu *g
 		schedule_work(&probe_work);
 		flush_work(&probe_work);
 	}
-	err = make_spare(barrier);
-	if (err) {
+	if (make_spare(barrier)) {
 		amdgpu_perf_barrier_destroy(barrier);
-		return ERR_PTR(err);
+		return NULL;
 	}
 	return barrier;
 }
@@ -242,7 +235,7 @@ bool amdgpu_perf_barrier_arm(struct amdgpu_perf_barrier *barrier, struct task_st
 {
 	bool armed;
 
-	if (!task || task->flags & (PF_KTHREAD | PF_EXITING))
+	if (task->flags & PF_KTHREAD)
 		return false;
 
 	raw_spin_lock(&barrier_lock);

@@ -11,6 +11,8 @@
 #include <linux/uaccess.h>
 
 #include "driver.h"
+#include "probes.h"
+#include "queues.h"
 
 #define REPLY_FLAGS AMDGPU_PERF_REPLY_ALONE
 
@@ -40,6 +42,8 @@ struct bridge {
 	/* Where the reply goes, while the worker waits for it. */
 	struct amdgpu_perf_batch *batch;
 	struct amdgpu_perf_reply *reply;
+	/* Room for the census, if this file follows it. */
+	struct amdgpu_perf_queue *queues;
 };
 
 static bool is_settled(struct bridge *bridge)
@@ -200,24 +204,76 @@ static int bind_gpu(struct bridge *bridge, struct amdgpu_perf_announce *announce
 	return PTR_ERR_OR_ZERO(gpu);
 }
 
-static long bridge_ioctl(struct file *file, unsigned int command, unsigned long argument)
+static int announce_gpu(struct bridge *bridge, struct amdgpu_perf_announce __user *user)
 {
-	struct amdgpu_perf_announce __user *user = (void __user *)argument;
-	struct amdgpu_perf_announce *announce;
+	struct amdgpu_perf_announce *announce = memdup_user(user, sizeof(*announce));
 	int err = -EPROTO;
 
-	if (command != AMDGPU_PERF_IOC_ANNOUNCE)
-		return -ENOTTY;
-	announce = memdup_user(user, sizeof(*announce));
 	if (IS_ERR(announce))
 		return PTR_ERR(announce);
 
 	if (announce->version == AMDGPU_PERF_BRIDGE_VERSION)
-		err = bind_gpu(file->private_data, announce);
+		err = bind_gpu(bridge, announce);
 	if (!err)
 		err = put_user(announce->number, &user->number);
 	kfree(announce);
 	return err;
+}
+
+static int follow_census(struct bridge *bridge)
+{
+	struct amdgpu_perf_queue *queues;
+
+	if (bridge->queues)
+		return 0;
+	queues = kvmalloc_array(AMDGPU_PERF_MAX_QUEUES, sizeof(*queues), GFP_KERNEL);
+	if (!queues)
+		return -ENOMEM;
+	if (!amdgpu_perf_queues_follow(true)) {
+		kvfree(queues);
+		return -EBUSY;
+	}
+	bridge->queues = queues;
+	return 0;
+}
+
+static int list_queues(struct bridge *bridge, struct amdgpu_perf_queue_list __user *user)
+{
+	struct amdgpu_perf_queue_list list = {};
+	int err;
+
+	if (copy_from_user(&list.queues, &user->queues, sizeof(list.queues)))
+		return -EFAULT;
+
+	mutex_lock(&bridge->mutex);
+	err = follow_census(bridge);
+	if (!err) {
+		/* In this order, a queue whose creation ends in between is listed twice, not never. */
+		amdgpu_perf_probes_report(&list, bridge->queues);
+		amdgpu_perf_queues_take(&list, bridge->queues);
+		if (copy_to_user(u64_to_user_ptr(list.queues), bridge->queues,
+				 list.nr_queues * sizeof(*bridge->queues)) ||
+		    copy_to_user(user, &list, sizeof(list)))
+			err = -EFAULT;
+	}
+	mutex_unlock(&bridge->mutex);
+	return err;
+}
+
+static long bridge_ioctl(struct file *file, unsigned int command, unsigned long argument)
+{
+	switch (command) {
+	case AMDGPU_PERF_IOC_ANNOUNCE:
+		return announce_gpu(file->private_data, (void __user *)argument);
+	case AMDGPU_PERF_IOC_LIST_QUEUES:
+		return list_queues(file->private_data, (void __user *)argument);
+	case AMDGPU_PERF_IOC_USE_PROBES:
+		return argument > 1 ? -EINVAL : (long)amdgpu_perf_probes_use_as_gate(argument);
+	case AMDGPU_PERF_IOC_WORKER:
+		return amdgpu_perf_unbind_add_worker();
+	default:
+		return -ENOTTY;
+	}
 }
 
 static int bridge_open(struct inode *inode, struct file *file)
@@ -255,6 +311,9 @@ static int bridge_release(struct inode *inode, struct file *file)
 
 	if (bridge->gpu)
 		amdgpu_perf_gpu_detach(bridge->gpu);
+	if (bridge->queues)
+		amdgpu_perf_queues_follow(false);
+	kvfree(bridge->queues);
 	kvfree(bridge->request);
 	kfree(bridge);
 	return 0;

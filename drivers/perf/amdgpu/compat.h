@@ -5,6 +5,7 @@
 
 #include <linux/mutex.h>
 #include <linux/perf_event.h>
+#include <linux/sched/clock.h>
 #include <linux/task_work.h>
 
 /*
@@ -66,5 +67,22 @@ static inline int amdgpu_perf_allow_cpu(int cpu, bool locked)
 	return IS_ERR(dummy) ? PTR_ERR(dummy) : perf_event_release_kernel(dummy);
 #endif
 }
+
+/* perf_event_time_now() for a context that is running, which the core does not export. */
+static inline u64 amdgpu_perf_context_time(struct perf_event_context *ctx)
+{
+#ifdef AMDGPU_PERF_HAVE_TIME_CTX
+	return local_clock() + READ_ONCE(ctx->time.offset);
+#else
+	return local_clock() + READ_ONCE(ctx->timeoffset);
+#endif
+}
+
+/* The arguments of the tracepoint sched_process_exit. */
+#ifdef AMDGPU_PERF_HAVE_GROUP_DEAD
+#define AMDGPU_PERF_PROCESS_EXIT_ARGS struct task_struct *task, bool group_dead
+#else
+#define AMDGPU_PERF_PROCESS_EXIT_ARGS struct task_struct *task
+#endif
 
 #endif /* AMDGPU_PERF_COMPAT_H */

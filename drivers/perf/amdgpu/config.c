@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Checking what an event asks for, alone and with its group. */
+#include <linux/bitfield.h>
 #include <linux/bitmap.h>
 #include <linux/cred.h>
 #include <linux/slab.h>
@@ -11,8 +12,12 @@
 #define CONFIG_ALL                                                                         \
 	(AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM | AMDGPU_PERF_CONFIG_NOWAIT | \
 	 CONFIG_REDUCTIONS)
+#define CONFIG2_ALL (AMDGPU_PERF_CONFIG2_SES | AMDGPU_PERF_CONFIG2_SAS | AMDGPU_PERF_CONFIG2_XCCS)
 
 #define UNNAMED BIT(15)
+
+/* On all GPUs together. */
+atomic_t amdgpu_perf_gated_events;
 
 /* An id that has no name may be anything: the worst is assumed. */
 static u16 catalog_flags(const struct amdgpu_perf_pmu *pmu, unsigned int id)
@@ -38,7 +43,7 @@ static int parse_key(struct amdgpu_perf_event *event, u64 config)
 	if (config & AMDGPU_PERF_CONFIG_POPULATION)
 		return config & (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM) ? -EINVAL : 0;
 
-	event->key.id = config & AMDGPU_PERF_CONFIG_EVENT;
+	event->key.id = FIELD_GET(AMDGPU_PERF_CONFIG_EVENT, config);
 	if (event->key.id > block->max_event)
 		return -EINVAL;
 	event->flags = catalog_flags(event->pmu, event->key.id);
@@ -65,13 +70,16 @@ static int select_instances(const struct amdgpu_perf_pmu *pmu, const struct perf
 	const struct amdgpu_perf_topology *topology = &pmu->gpu->topology;
 	const struct amdgpu_perf_block *block = pmu->counters->block;
 	const struct amdgpu_perf_shape *shape = &pmu->counters->shape;
-	u64 ses = (u16)(attr->config2 >> AMDGPU_PERF_CONFIG2_SE_SHIFT);
-	u64 sas = (u16)(attr->config2 >> AMDGPU_PERF_CONFIG2_SA_SHIFT);
-	u64 xccs = attr->config2 >> AMDGPU_PERF_CONFIG2_XCC_SHIFT;
+	u64 instances = FIELD_GET(AMDGPU_PERF_CONFIG1_INSTANCES, attr->config1);
+	u64 ses = FIELD_GET(AMDGPU_PERF_CONFIG2_SES, attr->config2);
+	u64 sas = FIELD_GET(AMDGPU_PERF_CONFIG2_SAS, attr->config2);
+	u64 xccs = FIELD_GET(AMDGPU_PERF_CONFIG2_XCCS, attr->config2);
 	unsigned int flat;
 	int count = 0;
 
-	if (attr->config1 >> shape->instances || ses >> shape->ses || sas >> shape->sas ||
+	if (attr->config1 & ~AMDGPU_PERF_CONFIG1_INSTANCES || attr->config2 & ~CONFIG2_ALL)
+		return -EINVAL;
+	if (instances >> shape->instances || ses >> shape->ses || sas >> shape->sas ||
 	    xccs >> shape->xccs)
 		return -EINVAL;
 	/* A block that serves several engines or arrays cannot tell them apart. */
@@ -83,7 +91,7 @@ static int select_instances(const struct amdgpu_perf_pmu *pmu, const struct perf
 		struct amdgpu_perf_place place = amdgpu_perf_place_of(shape, flat);
 
 		if (!selects(xccs, place.xcc) || !selects(ses, place.se) ||
-		    !selects(sas, place.sa) || !selects(attr->config1, place.instance))
+		    !selects(sas, place.sa) || !selects(instances, place.instance))
 			continue;
 		/* Leaving out compute units that may be live would give too low a sum. */
 		if (topology->xcc_unknown & BIT(place.xcc) && block->unit >= AMDGPU_PERF_UNIT_CU)
@@ -115,6 +123,7 @@ struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf)
 	event->user = current_euid();
 	INIT_LIST_HEAD(&event->node);
 	INIT_LIST_HEAD(&event->touched);
+	INIT_LIST_HEAD(&event->part_node);
 	event->nr_sources = select_instances(pmu, &perf->attr, event->sources);
 	err = parse_key(event, perf->attr.config);
 	if (err) {
@@ -166,8 +175,10 @@ static void tally(const struct amdgpu_perf_event *event, int change)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
-	if (event->flags & AMDGPU_PERF_GATED)
+	if (event->flags & AMDGPU_PERF_GATED) {
 		WRITE_ONCE(gpu->nr_gated, gpu->nr_gated + change);
+		atomic_add(change, &amdgpu_perf_gated_events);
+	}
 	WRITE_ONCE(gpu->nr_events, gpu->nr_events + change);
 }
 

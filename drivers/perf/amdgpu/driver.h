@@ -15,6 +15,8 @@
 #include <linux/rwsem.h>
 #include <linux/wait.h>
 
+#include <asm/local.h>
+
 #include "account.h"
 #include "catalog.h"
 #include "pace.h"
@@ -27,7 +29,11 @@
 /* The longest time between two samples of a running event. */
 #define AMDGPU_PERF_SAMPLE_PERIOD_NS NSEC_PER_SEC
 
+/* In place of a ticket: wait for a new sample of all events. */
+#define AMDGPU_PERF_NEW_SAMPLE 0
+
 struct amdgpu_perf_barrier;
+struct amdgpu_perf_reader;
 
 /* The way to a GPU's registers. */
 struct amdgpu_perf_transport {
@@ -69,6 +75,13 @@ struct amdgpu_perf_source {
 	u64 pending;
 };
 
+/* What tells the parts of one sum over GPUs from other events. */
+struct amdgpu_perf_part {
+	const struct amdgpu_perf_pmu *pmu;
+	pid_t tgid;
+	u64 config[3];
+};
+
 struct amdgpu_perf_event {
 	struct perf_event *perf;
 	struct amdgpu_perf_pmu *pmu;
@@ -76,7 +89,18 @@ struct amdgpu_perf_event {
 	/* The catalog's flags. */
 	u16 flags;
 	struct amdgpu_perf_barrier *barrier;
+	struct amdgpu_perf_reader *reader;
 	kuid_t user;
+
+	struct amdgpu_perf_part part;
+	struct list_head part_node;
+	/* Another GPU has refused its part of the same sum, so this one never runs. */
+	bool spoiled;
+
+	/* Its CPU is changing its times, and a BPF program that interrupts must not. */
+	local_t updating;
+	/* What has been taken off perf's running time. */
+	u64 withheld_ns;
 
 	/* Under gpu->mutex. */
 	struct list_head node;
@@ -93,8 +117,6 @@ struct amdgpu_perf_event {
 	struct amdgpu_perf_account account;
 	struct amdgpu_perf_pace pace;
 	u64 pending;
-	/* What has been taken off perf's running time. */
-	u64 withheld_ns;
 	/* Was disabled when its CPU began to go offline. */
 	bool parked;
 
@@ -125,7 +147,8 @@ struct amdgpu_perf_gpu {
 	unsigned int nr_gated;
 	u64 last_group;
 
-	raw_spinlock_t lock; /* guards the events' accounts, and these: */
+	raw_spinlock_t lock; /* see lock.c; guards the events' accounts, and these: */
+	unsigned long irq_flags;
 	/* A ticket is served once a pass that began after it was drawn has ended. */
 	u64 drawn;
 	u64 served;
@@ -195,6 +218,7 @@ int amdgpu_perf_bridge_init(void);
 void amdgpu_perf_bridge_exit(void);
 
 /* config.c */
+extern atomic_t amdgpu_perf_gated_events;
 struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf);
 int amdgpu_perf_event_link(struct amdgpu_perf_event *event);
 void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event);
@@ -202,6 +226,7 @@ void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event);
 /* event.c */
 void amdgpu_perf_event_rebase(struct amdgpu_perf_event *event, int slot);
 void amdgpu_perf_event_collect(struct amdgpu_perf_event *event, int slot);
+void amdgpu_perf_event_catch_up(struct amdgpu_perf_event *event);
 void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now);
 void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event);
 void amdgpu_perf_event_settle(struct amdgpu_perf_event *event);
@@ -214,9 +239,29 @@ void amdgpu_perf_gpu_detach(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_gpus_migrate(unsigned int from, unsigned int to);
 void amdgpu_perf_gpus_destroy(void);
 
+/* last-read.c */
+struct amdgpu_perf_reader *amdgpu_perf_reader_get(struct amdgpu_perf_gpu *gpu);
+void amdgpu_perf_reader_put(struct amdgpu_perf_reader *reader);
+void amdgpu_perf_last_read_init(void);
+void amdgpu_perf_last_read_exit(void);
+
+/* lock.c */
+void amdgpu_perf_lock(struct amdgpu_perf_gpu *gpu) __acquires(&gpu->lock);
+void amdgpu_perf_unlock(struct amdgpu_perf_gpu *gpu) __releases(&gpu->lock);
+bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait,
+			    void (*action)(struct amdgpu_perf_event *event));
+
 /* main.c */
 extern unsigned int amdgpu_perf_cpu;
 extern struct task_struct *amdgpu_perf_migrator;
+
+/* merged.c */
+bool amdgpu_perf_may_be_summed(const struct perf_event *perf);
+bool amdgpu_perf_merged_is_part(const struct perf_event *perf);
+int amdgpu_perf_merged_refusal(const struct perf_event *perf);
+void amdgpu_perf_merged_refused(const struct perf_event *perf, int error);
+void amdgpu_perf_merged_remember(struct amdgpu_perf_event *event);
+void amdgpu_perf_merged_forget(struct amdgpu_perf_event *event);
 
 /* pass.c */
 u64 amdgpu_perf_pass(struct amdgpu_perf_gpu *gpu, bool sample, bool probe);
@@ -238,13 +283,19 @@ u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent);
 int amdgpu_perf_sysfs_create(struct amdgpu_perf_pmu *pmu);
 void amdgpu_perf_sysfs_destroy(struct amdgpu_perf_pmu *pmu);
 
+/* unbind.c */
+int amdgpu_perf_unbind_add_worker(void);
+bool amdgpu_perf_is_daemons_worker(void);
+int amdgpu_perf_unbind_init(void);
+void amdgpu_perf_unbind_exit(void);
+
 /* worker.c */
 int amdgpu_perf_worker_start(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_worker_stop(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_wake_by(struct amdgpu_perf_gpu *gpu, u64 when);
 u64 amdgpu_perf_rested_ns(const struct amdgpu_perf_gpu *gpu);
 u64 amdgpu_perf_request(struct amdgpu_perf_gpu *gpu, bool probe);
-int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu);
+int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry);
 int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_faults);
 
 #endif /* AMDGPU_PERF_DRIVER_H */

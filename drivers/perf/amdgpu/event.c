@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Moving counts from the samples to an event, and from there to perf. */
+#include "compat.h"
 #include "driver.h"
 
 /* A sample is overdue when it has taken this much longer than usual. */
@@ -53,14 +54,33 @@ static u64 scheduled_ns(const struct amdgpu_perf_event *event)
 	return event->perf->total_time_running + event->withheld_ns;
 }
 
-/* Shows perf the running time that goes with the count that it has. Both locks are held. */
-void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event)
+/*
+ * Brings perf's times for a running event up to now. Before a BPF program's read, the core
+ * does not do that. It adds the time since its last update afterwards, all as running.
+ */
+void amdgpu_perf_event_catch_up(struct amdgpu_perf_event *event)
 {
-	event->withheld_ns = scheduled_ns(event) - event->account.running_ns;
-	event->perf->total_time_running = event->account.running_ns;
+	struct perf_event *perf = event->perf;
+	s64 step = amdgpu_perf_context_time(perf->ctx) - perf->tstamp;
+
+	if (step <= 0)
+		return;
+	perf->tstamp += step;
+	perf->total_time_enabled += step;
+	perf->total_time_running += step;
 }
 
-/* Hands perf what has been counted, and for how long. Both locks are held. */
+/* Shows perf the running time that goes with the count that it has. */
+void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event)
+{
+	u64 scheduled = scheduled_ns(event);
+	u64 running = min(scheduled, READ_ONCE(event->account.running_ns));
+
+	event->withheld_ns = scheduled - running;
+	event->perf->total_time_running = running;
+}
+
+/* Hands perf what has been counted, and for how long. gpu->lock is held. */
 void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now)
 {
 	const struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
@@ -68,8 +88,9 @@ void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now)
 		       now > gpu->submitted_ns + 2 * gpu->latency_ns + OVERDUE_NS;
 	u64 count = take_pending(event);
 
-	if (amdgpu_perf_account_report(&event->account, now, scheduled_ns(event), overdue))
-		local64_add(count, &event->perf->count);
+	event->account.blind |= READ_ONCE(event->spoiled);
+	amdgpu_perf_account_report(&event->account, now, scheduled_ns(event), count, overdue);
+	local64_add(count, &event->perf->count);
 	amdgpu_perf_event_withhold(event);
 }
 
@@ -96,10 +117,10 @@ static void report_if_ended(struct amdgpu_perf_event *event)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
-	raw_spin_lock(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	if (!event->account.on && !event->account.live)
 		amdgpu_perf_event_report(event, ktime_get_mono_fast_ns());
-	raw_spin_unlock(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 }
 
 /* perf makes no callback to read a disabled event, so its last counts are taken to it. */

@@ -66,7 +66,7 @@ static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	pass->begun_ns = ktime_get_ns();
 	pass->full |= pass->begun_ns >= sample_due(gpu);
 	for_each_event(event, pmu, gpu) {
@@ -74,7 +74,7 @@ static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 		event->role.on = event->account.on;
 		event->role.live = event->account.live;
 	}
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 }
 
 /*
@@ -116,18 +116,35 @@ static void schedule_events(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 		gpu->rotate_ns = pass->begun_ns + max(interval, 2 * gpu->latency_ns);
 }
 
+/* Whether the event needs a last count or a baseline from this pass. */
+static bool starts_or_stops(const struct amdgpu_perf_event *event, const struct pass *pass)
+{
+	return event->role.live ? !event->role.scheduled : event->role.scheduled && !pass->restart;
+}
+
+/*
+ * Only the first reading after a wrap of a 32-bit counter can tell of it. So when one
+ * event reads such counters, all that count on its block are sampled, and hear of it too.
+ */
+static bool must_sample_all(struct amdgpu_perf_pmu *pmu, const struct pass *pass)
+{
+	struct amdgpu_perf_event *event;
+
+	list_for_each_entry(event, &pmu->events, node)
+		if (fill_ns(event) != AMDGPU_PERF_NEVER && starts_or_stops(event, pass))
+			return true;
+	return pass->full;
+}
+
 /* Returns whether the event needs its counters read, for a count or for a baseline. */
-static bool want_sample(struct amdgpu_perf_event *event, const struct pass *pass)
+static bool want_sample(struct amdgpu_perf_event *event, const struct pass *pass, bool all)
 {
 	struct amdgpu_perf_counters *counters = event->pmu->counters;
 	struct amdgpu_perf_role *role = &event->role;
 	int slot = slot_of(event);
 
-	if (role->live)
-		role->sampled = pass->full || !role->scheduled;
-	else
-		role->sampled = role->scheduled && !pass->restart;
-	role->sampled = role->sampled && !WARN_ON_ONCE(slot < 0);
+	role->sampled = ((all && role->live) || starts_or_stops(event, pass)) &&
+			!WARN_ON_ONCE(slot < 0);
 	if (!role->sampled)
 		return false;
 
@@ -150,11 +167,14 @@ static void plan(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	pass->restart |= gpu->must_restart || restart_ahead(gpu);
 	pass->full |= pass->restart;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	amdgpu_perf_for_each_pmu(pmu, gpu) {
+		bool all = must_sample_all(pmu, pass);
+
 		pmu->counters->lap_ns = AMDGPU_PERF_NEVER;
-	for_each_event(event, pmu, gpu) {
-		sample |= want_sample(event, pass);
-		others |= event->role.live && !event->role.sampled;
+		list_for_each_entry(event, &pmu->events, node) {
+			sample |= want_sample(event, pass, all);
+			others |= event->role.live && !event->role.sampled;
+		}
 	}
 	pass->full = !others;
 
@@ -174,8 +194,14 @@ static bool credit(struct amdgpu_perf_event *event, const struct pass *pass)
 	struct amdgpu_perf_account *account = &event->account;
 	const struct amdgpu_perf_role *role = &event->role;
 
-	if (event->gated && pass->submitted && (role->live || role->on) && !account->awaited)
-		amdgpu_perf_account_census(account, &pass->census);
+	if (event->gated && pass->submitted && (role->live || role->on) && !account->awaited) {
+		struct amdgpu_perf_census census = pass->census;
+
+		/* Another GPU matters only if perf would print this one's zero as their sum. */
+		if (!amdgpu_perf_may_be_summed(event->perf))
+			census.elsewhere_ns = 0;
+		amdgpu_perf_account_census(account, &census);
+	}
 	if (!role->live || !role->sampled || !account->live)
 		return false;
 
@@ -215,9 +241,9 @@ static void apply(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
 	for_each_event(event, pmu, gpu) {
 		bool settle;
 
-		raw_spin_lock_irq(&gpu->lock);
+		amdgpu_perf_lock(gpu);
 		settle = event->role.epoch == event->epoch && credit(event, pass);
-		raw_spin_unlock_irq(&gpu->lock);
+		amdgpu_perf_unlock(gpu);
 		if (settle)
 			amdgpu_perf_event_settle(event);
 	}
@@ -226,10 +252,10 @@ static void apply(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
 		amdgpu_perf_batch_started(gpu->batch);
 
 	for_each_event(event, pmu, gpu) {
-		raw_spin_lock_irq(&gpu->lock);
+		amdgpu_perf_lock(gpu);
 		if (event->role.epoch == event->epoch)
 			open_window(event, pass);
-		raw_spin_unlock_irq(&gpu->lock);
+		amdgpu_perf_unlock(gpu);
 	}
 }
 
@@ -238,21 +264,21 @@ static int submit(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	struct amdgpu_perf_outcome *outcome = &pass->outcome;
 	int err;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	gpu->submitted_ns = pass->begun_ns;
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 
 	err = amdgpu_perf_session_run(gpu, pass->flags, outcome, &pass->census);
 	pass->submitted = true;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	gpu->ended_ns = ktime_get_ns();
 	gpu->submitted_ns = 0;
 	if (!err && pass->full) {
 		gpu->sampled_ns = pass->begun_ns;
 		gpu->latency_ns = (3 * gpu->latency_ns + gpu->ended_ns - pass->begun_ns) / 4;
 	}
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 
 	/* The transport's times are believed only as far as they lie within the batch's. */
 	outcome->sampled_ns = clamp(outcome->sampled_ns, pass->begun_ns, gpu->ended_ns);
@@ -281,9 +307,9 @@ u64 amdgpu_perf_pass(struct amdgpu_perf_gpu *gpu, bool sample, bool probe)
 
 	mutex_lock(&gpu->mutex);
 	apply(gpu, &pass);
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	due = gpu->must_restart ? 0 : min(sample_due(gpu), gpu->rotate_ns);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	mutex_unlock(&gpu->mutex);
 	return due;
 }

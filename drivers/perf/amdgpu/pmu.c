@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * perf's callbacks. None touches the hardware, and add() never fails: the
- * worker multiplexes, so each add() is an enabling and each del() a disabling.
+ * perf's callbacks. None touches the hardware, and add() never runs out of counters:
+ * the worker multiplexes, so each add() is an enabling and each del() a disabling.
  */
 #include <linux/module.h>
 #include <linux/slab.h>
@@ -23,6 +23,8 @@ static void event_destroy(struct perf_event *perf)
 	struct amdgpu_perf_event *event = perf->pmu_private;
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
+	amdgpu_perf_merged_forget(event);
+	amdgpu_perf_reader_put(event->reader);
 	amdgpu_perf_barrier_destroy(event->barrier);
 	if (!list_empty(&event->node)) {
 		amdgpu_perf_event_unlink(event);
@@ -42,7 +44,7 @@ static void event_destroy(struct perf_event *perf)
 static int prepare_to_count(struct amdgpu_perf_event *event)
 {
 	struct perf_event *leader = event->perf->group_leader;
-	struct amdgpu_perf_barrier *barrier;
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 	int err;
 
 	err = amdgpu_perf_event_link(event);
@@ -50,19 +52,44 @@ static int prepare_to_count(struct amdgpu_perf_event *event)
 		return err;
 
 	if (!(leader->attr.config & AMDGPU_PERF_CONFIG_NOWAIT)) {
-		barrier = amdgpu_perf_barrier_create(event->pmu->gpu, leader == event->perf);
-		if (IS_ERR(barrier))
-			return PTR_ERR(barrier);
-		event->barrier = barrier;
+		event->barrier = amdgpu_perf_barrier_create(gpu, leader == event->perf);
+		if (!event->barrier)
+			return -ENOMEM;
+		if (leader == event->perf) {
+			event->reader = amdgpu_perf_reader_get(gpu);
+			if (!event->reader)
+				return -ENOMEM;
+		}
 	}
-	return amdgpu_perf_reach_gpu(event);
+
+	err = amdgpu_perf_reach_gpu(event);
+	/* As part of a sum it opens anyway: it does not run, and perf marks the sum. */
+	return err != -EINTR && amdgpu_perf_merged_is_part(event->perf) ? 0 : err;
+}
+
+static int open_event(struct perf_event *perf)
+{
+	struct amdgpu_perf_event *event = amdgpu_perf_event_create(perf);
+	int err;
+
+	if (IS_ERR(event))
+		return PTR_ERR(event);
+	perf->pmu_private = event;
+	if (is_population(perf))
+		return 0;
+
+	err = amdgpu_perf_merged_refusal(perf) ?: prepare_to_count(event);
+	if (err)
+		event_destroy(perf);
+	else
+		amdgpu_perf_merged_remember(event);
+	return err;
 }
 
 static int event_init(struct perf_event *perf)
 {
 	const struct perf_event_attr *attr = &perf->attr;
 	struct perf_event *leader = perf->group_leader;
-	struct amdgpu_perf_event *event;
 	int err;
 
 	if (attr->type != perf->pmu->type)
@@ -86,14 +113,9 @@ static int event_init(struct perf_event *perf)
 	    (leader->pmu != perf->pmu || is_population(leader) != is_population(perf)))
 		return -EINVAL;
 
-	event = amdgpu_perf_event_create(perf);
-	if (IS_ERR(event))
-		return PTR_ERR(event);
-	perf->pmu_private = event;
-
-	err = is_population(perf) ? 0 : prepare_to_count(event);
+	err = open_event(perf);
 	if (err) {
-		event_destroy(perf);
+		amdgpu_perf_merged_refused(perf, err);
 		return err;
 	}
 	perf->cpu = leader == perf ? READ_ONCE(amdgpu_perf_cpu) : leader->cpu;
@@ -106,28 +128,48 @@ static void mark(struct perf_event *perf, bool added)
 	struct amdgpu_perf_event *event = perf->pmu_private;
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
-	raw_spin_lock(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	event->added = added;
 	list_move_tail(&event->touched, &event->pmu->touched);
-	raw_spin_unlock(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 }
 
-static void event_start(struct perf_event *perf, int flags)
+/*
+ * A sample of a group's counts comes with the times of the event that took it. It could
+ * not show that ours were not counted all the time, so such a group does not run.
+ */
+static bool is_read_by_sampler(struct perf_event *leader)
 {
-	mark(perf, true);
+	struct perf_event *sibling;
+
+	for_each_sibling_event(sibling, leader)
+		if (is_sampling_event(sibling) && sibling->attr.sample_type & PERF_SAMPLE_READ &&
+		    sibling->attr.read_format & PERF_FORMAT_GROUP)
+			return true;
+	return false;
 }
 
-static void event_stop(struct perf_event *perf, int flags)
+static int event_add(struct perf_event *perf, int flags)
+{
+	if (perf == perf->group_leader && is_read_by_sampler(perf))
+		return -EINVAL;
+	mark(perf, true);
+	return 0;
+}
+
+static void event_del(struct perf_event *perf, int flags)
 {
 	/* The GPU goes on counting while its events move to another CPU. */
 	if (current != READ_ONCE(amdgpu_perf_migrator) || !in_task())
 		mark(perf, false);
 }
 
-static int event_add(struct perf_event *perf, int flags)
+/*
+ * perf stops a whole group when a sampling sibling fires too often, and never starts it
+ * again on a PMU without interrupts. Counting causes none, so it simply goes on.
+ */
+static void ignore_throttling(struct perf_event *perf, int flags)
 {
-	event_start(perf, flags);
-	return 0;
 }
 
 /* A population that is never read while it runs still has its one value. */
@@ -148,9 +190,10 @@ static void commit_population(struct amdgpu_perf_event *event)
  */
 static bool hold_caller(struct amdgpu_perf_event *event, u64 ticket)
 {
-	return !event->barrier ||
-	       amdgpu_perf_barrier_arm(event->barrier,
-				       amdgpu_perf_mutex_owner(&event->perf->ctx->mutex), ticket);
+	struct task_struct *task = amdgpu_perf_mutex_owner(&event->perf->ctx->mutex);
+
+	return !event->barrier || (task && !(task->flags & PF_EXITING) &&
+				   amdgpu_perf_barrier_arm(event->barrier, task, ticket));
 }
 
 static void commit(struct amdgpu_perf_event *event, u64 now)
@@ -186,13 +229,12 @@ static void pmu_enable(struct pmu *perf_pmu)
 {
 	struct amdgpu_perf_pmu *pmu = to_amdgpu_perf_pmu(perf_pmu);
 	struct amdgpu_perf_event *event, *next;
-	unsigned long flags;
 	u64 now;
 
 	if (list_empty(&pmu->touched))
 		return;
 
-	raw_spin_lock_irqsave(&pmu->gpu->lock, flags);
+	amdgpu_perf_lock(pmu->gpu);
 	now = ktime_get_mono_fast_ns();
 	list_for_each_entry_safe(event, next, &pmu->touched, touched) {
 		if (event->perf->cpu != smp_processor_id())
@@ -200,55 +242,52 @@ static void pmu_enable(struct pmu *perf_pmu)
 		list_del_init(&event->touched);
 		if (event->added == event->account.on)
 			continue;
+		local_inc(&event->updating);
 		if (is_population(event->perf))
 			commit_population(event);
 		else
 			commit(event, now);
+		local_dec(&event->updating);
 	}
-	raw_spin_unlock_irqrestore(&pmu->gpu->lock, flags);
+	amdgpu_perf_unlock(pmu->gpu);
 }
 
 static void pmu_disable(struct pmu *perf_pmu)
 {
 }
 
-/* A sampling sibling reads its group from wherever it fires, a tracepoint under gpu->lock too. */
-static bool is_read_by_sampler(struct perf_event *perf)
+static void report_to_reader(struct amdgpu_perf_event *event)
 {
-	struct perf_event *sibling;
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+	u64 now = ktime_get_mono_fast_ns();
 
-	for_each_sibling_event(sibling, perf->group_leader)
-		if (is_sampling_event(sibling))
-			return true;
-	return false;
+	amdgpu_perf_event_report(event, now);
+	if (event->barrier && amdgpu_perf_pace_read(&event->pace, now))
+		amdgpu_perf_wake_by(gpu, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,
+							      gpu->latency_ns));
 }
 
+/*
+ * read() gets here with the context's lock held. A BPF program gets here from anywhere,
+ * and may hold what the holder of gpu->lock is waiting for. If it finds that lock taken,
+ * it gets the old count with the old running time, and its next read catches up.
+ */
 static void event_read(struct perf_event *perf)
 {
 	struct amdgpu_perf_event *event = perf->pmu_private;
-	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
-	u64 now;
+	bool may_wait = !in_nmi() && raw_spin_is_locked(&perf->ctx->lock);
 
 	if (is_population(perf)) {
 		local64_add(event->nr_sources, &perf->count);
 		event->pending = 0;
 		return;
 	}
-	/* A BPF program may read from an NMI, which cannot wait for the lock. */
-	if (in_nmi())
-		return;
-
-	if (!raw_spin_trylock(&gpu->lock)) {
-		if (is_read_by_sampler(perf))
-			return;
-		raw_spin_lock(&gpu->lock);
+	if (local_inc_return(&event->updating) == 1) {
+		amdgpu_perf_event_catch_up(event);
+		if (!amdgpu_perf_try_locked(event, may_wait, report_to_reader))
+			amdgpu_perf_event_withhold(event);
 	}
-	now = ktime_get_mono_fast_ns();
-	amdgpu_perf_event_report(event, now);
-	if (event->barrier && amdgpu_perf_pace_read(&event->pace, now))
-		amdgpu_perf_wake_by(gpu, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,
-							      gpu->latency_ns));
-	raw_spin_unlock(&gpu->lock);
+	local_dec(&event->updating);
 }
 
 int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu)
@@ -264,9 +303,9 @@ int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu)
 		.pmu_enable = pmu_enable,
 		.pmu_disable = pmu_disable,
 		.add = event_add,
-		.del = event_stop,
-		.start = event_start,
-		.stop = event_stop,
+		.del = event_del,
+		.start = ignore_throttling,
+		.stop = ignore_throttling,
 		.read = event_read,
 	};
 	err = amdgpu_perf_sysfs_create(pmu);

@@ -13,10 +13,10 @@
 
 static void set_state(struct amdgpu_perf_gpu *gpu, u32 session, int error)
 {
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	WRITE_ONCE(gpu->session, session);
 	WRITE_ONCE(gpu->error, error);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 }
 
 /* Ends every window at its last good sample. Waiters go once their events are settled. */
@@ -35,23 +35,23 @@ static int fail(struct amdgpu_perf_gpu *gpu, int error, const char *why)
 		list_for_each_entry(event, &pmu->events, node) {
 			bool unsettled;
 
-			raw_spin_lock_irq(&gpu->lock);
+			amdgpu_perf_lock(gpu);
 			unsettled = event->account.live && !event->account.on;
 			amdgpu_perf_account_close(&event->account);
-			raw_spin_unlock_irq(&gpu->lock);
+			amdgpu_perf_unlock(gpu);
 			if (unsettled)
 				amdgpu_perf_event_settle(event);
 		}
 	}
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	/* Nobody waits any longer, not even for an event that was enabled just now. */
 	amdgpu_perf_for_each_pmu(pmu, gpu)
 		list_for_each_entry(event, &pmu->events, node)
 			amdgpu_perf_account_close(&event->account);
 	WRITE_ONCE(gpu->session, 0);
 	WRITE_ONCE(gpu->error, error);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	mutex_unlock(&gpu->mutex);
 
 	wake_up_all(&gpu->waiters);
@@ -146,9 +146,9 @@ int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
 	if (outcome->stopped || outcome->foreign || outcome->worst == AMDGPU_PERF_READING_CLEARED)
 		return yield_counters(gpu, outcome);
 
-	change->open_ns = growth(&gpu->census.open_ns, reply.census.open_ns);
+	change->clear_ns = growth(&gpu->census.clear_ns, reply.census.clear_ns);
 	change->closed_ns = growth(&gpu->census.closed_ns, reply.census.closed_ns);
-	change->mixed_ns = growth(&gpu->census.mixed_ns, reply.census.mixed_ns);
+	change->elsewhere_ns = growth(&gpu->census.elsewhere_ns, reply.census.elsewhere_ns);
 	if (ktime_get_ns() > gpu->retry_ns + MAX_BACKOFF_NS)
 		gpu->backoff_ns = 0;
 	set_state(gpu, flags, 0);

@@ -22,81 +22,99 @@ static struct amdgpu_perf_pmu *to_pmu(struct device *dev)
 	return to_amdgpu_perf_pmu(dev_get_drvdata(dev));
 }
 
+/* A term of an event: the bits @mask of the attribute's field @field. */
+struct format_attribute {
+	struct device_attribute attr;
+	const char *field;
+	u64 mask;
+};
+
 static ssize_t format_show(struct device *dev, struct device_attribute *attr, char *page)
 {
-	return sysfs_emit(page, "%s\n",
-			  (char *)container_of(attr, struct dev_ext_attribute, attr)->var);
+	const struct format_attribute *format = container_of(attr, struct format_attribute, attr);
+	DECLARE_BITMAP(bits, 64);
+
+	bitmap_from_u64(bits, format->mask);
+	return sysfs_emit(page, "%s:%*pbl\n", format->field, 64, bits);
 }
 
-#define FORMAT(name, bits)                                                                  \
-	(&((struct dev_ext_attribute[]){ { __ATTR(name, 0444, format_show, NULL), bits } }) \
+#define FORMAT(name, field, mask)                                                                  \
+	(&((struct format_attribute[]){ { __ATTR(name, 0444, format_show, NULL), #field, mask } }) \
 		  ->attr.attr)
+
+/* A flag for bit @n of a mask. */
+#define FLAG(name, n, field, mask) FORMAT(name##n, field, ((mask) & -(mask)) << (n))
+
+#define INST(n) FLAG(inst, n, config1, AMDGPU_PERF_CONFIG1_INSTANCES)
+#define SE(n)	FLAG(se, n, config2, AMDGPU_PERF_CONFIG2_SES)
+#define SA(n)	FLAG(sa, n, config2, AMDGPU_PERF_CONFIG2_SAS)
+#define XCC(n)	FLAG(xcc, n, config2, AMDGPU_PERF_CONFIG2_XCCS)
 
 /*
  * Instances are flags, as perf encodes "inst=0" just like no term at all. Every
  * PMU has all of them, so that one command line parses on any mix of chips.
  */
 static struct attribute *format_attrs[] = {
-	FORMAT(event, "config:0-15"),
-	FORMAT(accum, "config:16"),
-	FORMAT(nowait, "config:17"),
-	FORMAT(max, "config:18"),
-	FORMAT(min, "config:19"),
-	FORMAT(population, "config:20"),
-	FORMAT(inst_mask, "config1:0-31"),
-	FORMAT(inst0, "config1:0"),
-	FORMAT(inst1, "config1:1"),
-	FORMAT(inst2, "config1:2"),
-	FORMAT(inst3, "config1:3"),
-	FORMAT(inst4, "config1:4"),
-	FORMAT(inst5, "config1:5"),
-	FORMAT(inst6, "config1:6"),
-	FORMAT(inst7, "config1:7"),
-	FORMAT(inst8, "config1:8"),
-	FORMAT(inst9, "config1:9"),
-	FORMAT(inst10, "config1:10"),
-	FORMAT(inst11, "config1:11"),
-	FORMAT(inst12, "config1:12"),
-	FORMAT(inst13, "config1:13"),
-	FORMAT(inst14, "config1:14"),
-	FORMAT(inst15, "config1:15"),
-	FORMAT(inst16, "config1:16"),
-	FORMAT(inst17, "config1:17"),
-	FORMAT(inst18, "config1:18"),
-	FORMAT(inst19, "config1:19"),
-	FORMAT(inst20, "config1:20"),
-	FORMAT(inst21, "config1:21"),
-	FORMAT(inst22, "config1:22"),
-	FORMAT(inst23, "config1:23"),
-	FORMAT(inst24, "config1:24"),
-	FORMAT(inst25, "config1:25"),
-	FORMAT(inst26, "config1:26"),
-	FORMAT(inst27, "config1:27"),
-	FORMAT(inst28, "config1:28"),
-	FORMAT(inst29, "config1:29"),
-	FORMAT(inst30, "config1:30"),
-	FORMAT(inst31, "config1:31"),
-	FORMAT(se_mask, "config2:0-15"),
-	FORMAT(se0, "config2:0"),
-	FORMAT(se1, "config2:1"),
-	FORMAT(se2, "config2:2"),
-	FORMAT(se3, "config2:3"),
-	FORMAT(se4, "config2:4"),
-	FORMAT(se5, "config2:5"),
-	FORMAT(se6, "config2:6"),
-	FORMAT(se7, "config2:7"),
-	FORMAT(sa_mask, "config2:16-31"),
-	FORMAT(sa0, "config2:16"),
-	FORMAT(sa1, "config2:17"),
-	FORMAT(xcc_mask, "config2:32-47"),
-	FORMAT(xcc0, "config2:32"),
-	FORMAT(xcc1, "config2:33"),
-	FORMAT(xcc2, "config2:34"),
-	FORMAT(xcc3, "config2:35"),
-	FORMAT(xcc4, "config2:36"),
-	FORMAT(xcc5, "config2:37"),
-	FORMAT(xcc6, "config2:38"),
-	FORMAT(xcc7, "config2:39"),
+	FORMAT(event, config, AMDGPU_PERF_CONFIG_EVENT),
+	FORMAT(accum, config, AMDGPU_PERF_CONFIG_ACCUM),
+	FORMAT(nowait, config, AMDGPU_PERF_CONFIG_NOWAIT),
+	FORMAT(max, config, AMDGPU_PERF_CONFIG_MAX),
+	FORMAT(min, config, AMDGPU_PERF_CONFIG_MIN),
+	FORMAT(population, config, AMDGPU_PERF_CONFIG_POPULATION),
+	FORMAT(inst_mask, config1, AMDGPU_PERF_CONFIG1_INSTANCES),
+	INST(0),
+	INST(1),
+	INST(2),
+	INST(3),
+	INST(4),
+	INST(5),
+	INST(6),
+	INST(7),
+	INST(8),
+	INST(9),
+	INST(10),
+	INST(11),
+	INST(12),
+	INST(13),
+	INST(14),
+	INST(15),
+	INST(16),
+	INST(17),
+	INST(18),
+	INST(19),
+	INST(20),
+	INST(21),
+	INST(22),
+	INST(23),
+	INST(24),
+	INST(25),
+	INST(26),
+	INST(27),
+	INST(28),
+	INST(29),
+	INST(30),
+	INST(31),
+	FORMAT(se_mask, config2, AMDGPU_PERF_CONFIG2_SES),
+	SE(0),
+	SE(1),
+	SE(2),
+	SE(3),
+	SE(4),
+	SE(5),
+	SE(6),
+	SE(7),
+	FORMAT(sa_mask, config2, AMDGPU_PERF_CONFIG2_SAS),
+	SA(0),
+	SA(1),
+	FORMAT(xcc_mask, config2, AMDGPU_PERF_CONFIG2_XCCS),
+	XCC(0),
+	XCC(1),
+	XCC(2),
+	XCC(3),
+	XCC(4),
+	XCC(5),
+	XCC(6),
+	XCC(7),
 	NULL,
 };
 
@@ -161,7 +179,9 @@ static DEVICE_ATTR_RO(cpumask);
 /* Read, not written, since whoever may count must be able to, even where /sys is read-only. */
 static ssize_t sync_show(struct device *dev, struct device_attribute *attr, char *page)
 {
-	return amdgpu_perf_sync(to_pmu(dev)->gpu) ?: sysfs_emit(page, "1\n");
+	struct amdgpu_perf_gpu *gpu = to_pmu(dev)->gpu;
+
+	return amdgpu_perf_sync(gpu, amdgpu_perf_may_hurry(gpu)) ?: sysfs_emit(page, "1\n");
 }
 static DEVICE_ATTR_RO(sync);
 

@@ -41,11 +41,11 @@ u64 amdgpu_perf_request(struct amdgpu_perf_gpu *gpu, bool probe)
 {
 	u64 ticket;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	ticket = ++gpu->drawn;
 	gpu->probe_wanted |= probe;
 	amdgpu_perf_wake_by(gpu, 0);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	return ticket;
 }
 
@@ -53,10 +53,10 @@ static bool is_over(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_faults
 {
 	bool served;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	served = gpu->served >= ticket;
 	*error = gpu->error;
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	return served || (*error && !through_faults);
 }
 
@@ -74,18 +74,20 @@ int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_fault
 	return left ? error : -ETIMEDOUT;
 }
 
-/* Waits until all that was asked for has happened, and every running event has a new sample. */
-int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu)
+/*
+ * Waits until all that was asked for has happened, and every running event has a new
+ * sample. Without @hurry, that sample comes no sooner than it would have anyway.
+ */
+int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry)
 {
-	bool hurry = amdgpu_perf_may_hurry(gpu);
 	u64 ticket;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	ticket = ++gpu->drawn;
 	gpu->sample_wanted = true;
 	amdgpu_perf_wake_by(gpu, hurry ? amdgpu_perf_rested_ns(gpu) :
 					 gpu->ended_ns + AMDGPU_PERF_SAMPLE_PERIOD_NS);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	return amdgpu_perf_wait(gpu, ticket, false);
 }
 
@@ -104,22 +106,22 @@ static void serve(struct amdgpu_perf_gpu *gpu)
 	bool sample, probe;
 	u64 ticket, due;
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	ticket = gpu->drawn;
 	sample = gpu->sample_wanted;
 	probe = gpu->probe_wanted;
 	gpu->sample_wanted = false;
 	gpu->probe_wanted = false;
 	gpu->wake_ns = AMDGPU_PERF_NEVER;
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 
 	due = amdgpu_perf_pass(gpu, sample, probe);
 
-	raw_spin_lock_irq(&gpu->lock);
+	amdgpu_perf_lock(gpu);
 	gpu->served = ticket;
 	charge(gpu, begun_ns);
 	gpu->wake_ns = min(max(gpu->wake_ns, gpu->free_ns), due);
-	raw_spin_unlock_irq(&gpu->lock);
+	amdgpu_perf_unlock(gpu);
 	wake_up_all(&gpu->waiters);
 }
 
@@ -135,9 +137,9 @@ static int worker(void *data)
 		if (kthread_should_stop())
 			break;
 
-		raw_spin_lock_irq(&gpu->lock);
+		amdgpu_perf_lock(gpu);
 		wake_ns = gpu->wake_ns;
-		raw_spin_unlock_irq(&gpu->lock);
+		amdgpu_perf_unlock(gpu);
 
 		if (wake_ns <= ktime_get_ns()) {
 			__set_current_state(TASK_RUNNING);

@@ -34,6 +34,11 @@
 #define AMDGPU_PERF_CONFIG2_SA_SHIFT  16
 #define AMDGPU_PERF_CONFIG2_XCC_SHIFT 32
 
+#define AMDGPU_PERF_CONFIG1_INSTANCES 0xffffffffULL
+#define AMDGPU_PERF_CONFIG2_SES	      (0xffffULL << AMDGPU_PERF_CONFIG2_SE_SHIFT)
+#define AMDGPU_PERF_CONFIG2_SAS	      (0xffffULL << AMDGPU_PERF_CONFIG2_SA_SHIFT)
+#define AMDGPU_PERF_CONFIG2_XCCS      (0xffffULL << AMDGPU_PERF_CONFIG2_XCC_SHIFT)
+
 /*
  * The bridge. The daemon opens it once for each GPU and binds the file with
  * AMDGPU_PERF_IOC_ANNOUNCE. From then on it read()s one whole request, carries
@@ -41,7 +46,7 @@
  * says that the GPU is gone.
  */
 #define AMDGPU_PERF_BRIDGE_NAME	   "amdgpu-perf"
-#define AMDGPU_PERF_BRIDGE_VERSION 1
+#define AMDGPU_PERF_BRIDGE_VERSION 2
 
 /**
  * struct amdgpu_perf_topology - the units of one PCI device, in any partition mode
@@ -149,18 +154,17 @@ struct amdgpu_perf_request {
 };
 
 /**
- * struct amdgpu_perf_census - running totals of time, by whose queues were on the GPU
- * @open_ns: only processes whose queues are open for counting
- * @closed_ns: only processes with a closed queue, or that may have had one
- * @mixed_ns: both kinds
+ * struct amdgpu_perf_census - running totals of time, by the queues that were on the GPU
+ * @clear_ns: none was closed for counting
+ * @closed_ns: one was closed, or may have been
+ * @elsewhere_ns: one was closed on another GPU that has gated events
  *
- * They never decrease while the bridge file is open. A process that came and
- * went between two replies adds at least 1 to one of them.
+ * They never decrease while the bridge file is open.
  */
 struct amdgpu_perf_census {
-	__u64 open_ns;
+	__u64 clear_ns;
 	__u64 closed_ns;
-	__u64 mixed_ns;
+	__u64 elsewhere_ns;
 };
 
 /* No process but the daemon has this GPU open through KFD, so no profiler has. */
@@ -182,5 +186,70 @@ struct amdgpu_perf_reply {
 	struct amdgpu_perf_census census;
 	__u32 words[];
 };
+
+/* The probes opened it for counting. */
+#define AMDGPU_PERF_QUEUE_OPEN	 (1 << 0)
+/* KFD has since closed it for a profiler, whoever had opened it. */
+#define AMDGPU_PERF_QUEUE_SHUT	 (1 << 1)
+/* It belongs to a copy engine, and runs no waves. */
+#define AMDGPU_PERF_QUEUE_COPIES (1 << 2)
+/* It is still being created, and only its pid is known. */
+#define AMDGPU_PERF_QUEUE_COMING (1 << 3)
+/* No queue: the process has opened /dev/kfd. */
+#define AMDGPU_PERF_QUEUE_NONE	 (1 << 4)
+
+/**
+ * struct amdgpu_perf_queue - a KFD queue that the module's probes have seen
+ * @begun_ns: when it was created, by CLOCK_MONOTONIC
+ * @ended_ns: when it was destroyed, or 0
+ * @pid: its process, in the initial PID namespace
+ * @gpu_id: KFD's id of its GPU or partition
+ * @id: its id within the process
+ * @flags: AMDGPU_PERF_QUEUE_*
+ * @name: the command name of the process, ending in a zero
+ */
+struct amdgpu_perf_queue {
+	__u64 begun_ns;
+	__u64 ended_ns;
+	__u32 pid;
+	__u32 gpu_id;
+	__u32 id;
+	__u32 flags;
+	char name[16];
+};
+
+#define AMDGPU_PERF_MAX_QUEUES 4096
+
+/* The probes are in place and fire, so each queue that is created now gets listed. */
+#define AMDGPU_PERF_LIST_EXACT (1 << 0)
+
+/**
+ * struct amdgpu_perf_queue_list - argument of AMDGPU_PERF_IOC_LIST_QUEUES
+ * @queues: the address of room for AMDGPU_PERF_MAX_QUEUES; the module sets the other fields
+ * @nr_queues: how many there are, counting those that have ended since the last call
+ * @flags: AMDGPU_PERF_LIST_*
+ * @generations: bit N is set if the probes open the new queues of gfxN
+ * @missed: changes whenever the probes have missed something
+ *
+ * One file at a time can make this call. Until it is closed, others fail with EBUSY.
+ */
+struct amdgpu_perf_queue_list {
+	__u64 queues;
+	__u32 nr_queues;
+	__u32 flags;
+	__u32 generations;
+	__u32 missed;
+};
+
+#define AMDGPU_PERF_IOC_LIST_QUEUES _IOWR(0xa9, 0x41, struct amdgpu_perf_queue_list)
+
+/* With 0, the probes only watch; with 1, they also open queues. Returns the list's @generations. */
+#define AMDGPU_PERF_IOC_USE_PROBES _IO(0xa9, 0x42)
+
+/*
+ * The calling process is about to use KFD for the daemon. It will get SIGTERM before amdgpu
+ * is unbound from any GPU. During an unbind the call fails with EAGAIN.
+ */
+#define AMDGPU_PERF_IOC_WORKER _IO(0xa9, 0x43)
 
 #endif /* _UAPI_LINUX_AMDGPU_PERF_H */

@@ -58,9 +58,11 @@ struct value counter_value(const struct device *device, const struct counter *co
 	/*
 	 * Without a last sample, a count that claims to be whole cannot be. And a closed queue
 	 * costs running time that says nothing about the work missed, so such a count is never
-	 * scaled; if it also took turns on the counters, it is of no use.
+	 * scaled, and is shown even with no running time left. If it also took turns on the
+	 * counters, it is of no use.
 	 */
-	if (!reading.enabled || !reading.running || (full && counter->sync_error) ||
+	if (!reading.enabled || (!reading.running && !(missed && reading.count)) ||
+	    (full && counter->sync_error) ||
 	    (!full && missed && takes_turns(device->measure, counter->group)) ||
 	    lacks_pass(device->measure, counter)) {
 		value.reason = why_not_counted(device, counter, period);

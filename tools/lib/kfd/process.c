@@ -11,7 +11,8 @@
 #define QUEUE_TYPE_COMPUTE "0"
 #define RECORD		   "/memfd:" DECLARATION_PREFIX
 
-unsigned int process_queues(pid_t pid, void (*found)(uint32_t gpu_id, void *data), void *data)
+unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_id, void *data),
+			    void *data)
 {
 	char path[sizeof(KFD_CLIENTS) + 24], type[8], id[16];
 	unsigned int count = 0;
@@ -29,7 +30,7 @@ unsigned int process_queues(pid_t pid, void (*found)(uint32_t gpu_id, void *data
 			continue;
 		count++;
 		if (!strcmp(type, QUEUE_TYPE_COMPUTE))
-			found(strtoul(id, NULL, 10), data);
+			found(strtoul(entry->d_name, NULL, 10), strtoul(id, NULL, 10), data);
 	}
 	closedir(dir);
 	return count;

@@ -10,8 +10,9 @@
 
 #define KFD_CLIENTS KFD_SYSFS "/proc"
 
-/* Calls @found with the KFD id of each compute queue's GPU. Returns the queues of all kinds. */
-unsigned int process_queues(pid_t pid, void (*found)(uint32_t gpu_id, void *data), void *data);
+/* Calls @found for each compute queue. Returns how many queues of all kinds there are. */
+unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_id, void *data),
+			    void *data);
 
 /* The first thread may exit long before the others. 0 if all have. */
 pid_t process_live_thread(pid_t pid);

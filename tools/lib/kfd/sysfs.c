@@ -30,10 +30,18 @@ bool read_text(char *text, size_t size, const char *path_format, ...)
 	return true;
 }
 
-void read_process_name(char *name, size_t size, int pid)
+void copy_process_name(char *name, size_t size, const char *raw)
 {
-	read_text(name, size, "/proc/%d/comm", pid);
+	snprintf(name, size, "%s", raw);
 	for (; *name; name++)
 		if (*name < ' ' || *name > '~')
 			*name = '?';
+}
+
+void read_process_name(char *name, size_t size, int pid)
+{
+	char raw[32];
+
+	read_text(raw, sizeof(raw), "/proc/%d/comm", pid);
+	copy_process_name(name, size, raw);
 }

@@ -17,5 +17,6 @@ bool read_text(char *text, size_t size, const char *path_format, ...) __printf(3
 
 /* A command name, in printable ASCII. It is empty if the process is gone. */
 void read_process_name(char *name, size_t size, int pid);
+void copy_process_name(char *name, size_t size, const char *raw);
 
 #endif /* KFD_SYSFS_H */

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* A status file has lines of a key, a space and a value. Readers skip keys that they don't know. */
+#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -36,6 +37,7 @@ static void parse_line(struct gpu_status *status, const char *key, const char *v
 	if (sscanf(value, "%d %d %" SCNu64 "%*c%15[^\n]", &process.pid, &certain, &process.until_ns,
 		   process.name) >= 3) {
 		process.certain = certain;
+		process.has_probes = !strcmp(status->gate, GATE_NAME_PROBES);
 		status->missed[status->nr_missed++] = process;
 	}
 }
@@ -86,10 +88,28 @@ int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_
 	return fclose(file) || rename(draft, path) ? -errno : 0;
 }
 
+bool gpu_status_needs_library(const char *dir)
+{
+	bool any = false, needs = false;
+	DIR *files = opendir(dir);
+	struct gpu_status status;
+	struct dirent *entry;
+
+	while (files && (entry = readdir(files))) {
+		if (*entry->d_name == '.' || gpu_status_read(dir, entry->d_name, &status))
+			continue;
+		any = true;
+		needs |= !strcmp(status.gate, GATE_NAME_LIBRARY);
+	}
+	if (files)
+		closedir(files);
+	return needs || !any;
+}
+
 const char *missed_cause(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])
 {
 	if (!process->pid)
-		return "a process in a container came and went unseen, so gated events may miss its work";
+		return "a process may have come and gone unseen, so gated events may miss its work";
 	snprintf(
 		text, MISSED_MESSAGE_SIZE,
 		"process %d (%s) %s a queue that is closed for counting, so gated events miss its work",
@@ -100,7 +120,9 @@ const char *missed_cause(const struct missed_process *process, char text[MISSED_
 
 const char *missed_cure(const struct missed_process *process)
 {
-	return process->pid ? GATE_CURE : "bind-mount /dev/kfd into the container, and " GATE_CURE;
+	if (process->has_probes)
+		return "start it again: the probes open only the queues that are created while they work";
+	return process->pid ? GATE_CURE : "bind-mount /dev/kfd into each container, and " GATE_CURE;
 }
 
 const char *missed_message(const struct missed_process *process, char text[MISSED_MESSAGE_SIZE])

@@ -13,6 +13,10 @@
 /* The command name of a worker of the daemon's, before the number of its GPU. */
 #define WORKER_NAME "perfd-gpu"
 
+#define GATE_NAME_PROBES  "probes"
+#define GATE_NAME_IOCTL	  "ioctl"
+#define GATE_NAME_LIBRARY "library"
+
 #define GATE_LIBRARY "libamdgpu-perf-gate.so"
 #define GATE_CURE    "start it with " GATE_LIBRARY " first in HSA_TOOLS_LIB"
 
@@ -26,19 +30,21 @@
  * @certain: it was seen with a closed queue; otherwise it only may have had one
  * @until_ns: when it was last missed, by CLOCK_MONOTONIC; UINT64_MAX while that lasts
  * @name: its command name, in printable ASCII
+ * @has_probes: the gate of its GPU is the probes, so it needs no library
  */
 struct missed_process {
 	pid_t pid;
 	bool certain;
 	uint64_t until_ns;
 	char name[16];
+	bool has_probes;
 };
 
 /**
  * struct gpu_status - the daemon's view of one GPU
  * @chip: LLVM's name for it
  * @route: "queue" or "debugfs"
- * @gate: "library", "ioctl", or "none" for a GPU that KFD does not drive
+ * @gate: a GATE_NAME_*, or "none" for a GPU that KFD does not drive
  * @partition: the compute partition mode, or empty for a chip without any
  * @problem: why the daemon's latest attempt to serve the GPU failed, or empty
  * @nr_missed: length of @missed
@@ -60,6 +66,9 @@ struct gpu_status {
  */
 int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status);
 int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status);
+
+/* Whether applications need the gate library on any GPU. Without a status, they may. */
+bool gpu_status_needs_library(const char *dir);
 
 /* What names the process, what to do about it, and both in one sentence. */
 #define MISSED_MESSAGE_SIZE 256

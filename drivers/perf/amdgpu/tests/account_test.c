@@ -6,7 +6,7 @@
 
 static u64 running(struct amdgpu_perf_account *account, u64 now)
 {
-	amdgpu_perf_account_report(account, now, now, false);
+	amdgpu_perf_account_report(account, now, now, 1, false);
 	return account->running_ns;
 }
 
@@ -19,19 +19,25 @@ static struct amdgpu_perf_account opened_at(u64 when)
 	return account;
 }
 
-/* Disables at @now; the last sample comes a little later. */
-static bool finish(struct amdgpu_perf_account *account, u64 now)
+/* Disables at @now; the last sample comes a little later. Returns the running time. */
+static u64 finish_with(struct amdgpu_perf_account *account, u64 now, u64 count)
 {
 	amdgpu_perf_account_disable(account, now);
 	if (account->live)
 		amdgpu_perf_account_sample(account, now + 30);
 	amdgpu_perf_account_close(account);
-	return amdgpu_perf_account_report(account, now + 40, now, false);
+	amdgpu_perf_account_report(account, now + 40, now, count, false);
+	return account->running_ns;
 }
 
-static void census(struct amdgpu_perf_account *account, u64 open, u64 closed, u64 mixed)
+static u64 finish(struct amdgpu_perf_account *account, u64 now)
 {
-	struct amdgpu_perf_census change = { open, closed, mixed };
+	return finish_with(account, now, 1);
+}
+
+static void census(struct amdgpu_perf_account *account, u64 clear, u64 closed, u64 elsewhere)
+{
+	struct amdgpu_perf_census change = { clear, closed, elsewhere };
 
 	amdgpu_perf_account_census(account, &change);
 }
@@ -42,8 +48,7 @@ static void the_waits_at_both_ends_are_no_loss(struct kunit *test)
 
 	amdgpu_perf_account_sample(&account, 400);
 	KUNIT_EXPECT_EQ(test, running(&account, 500), 500);
-	KUNIT_EXPECT_TRUE(test, finish(&account, 1000));
-	KUNIT_EXPECT_EQ(test, account.running_ns, 1000);
+	KUNIT_EXPECT_EQ(test, finish(&account, 1000), 1000);
 }
 
 static void a_start_that_nobody_waited_for_is(struct kunit *test)
@@ -95,7 +100,7 @@ static void an_outage_stops_the_clock(struct kunit *test)
 
 	amdgpu_perf_account_sample(&account, 90);
 	KUNIT_EXPECT_EQ(test, running(&account, 100), 100);
-	amdgpu_perf_account_report(&account, 200, 200, true);
+	amdgpu_perf_account_report(&account, 200, 200, 0, true);
 	KUNIT_EXPECT_EQ(test, account.running_ns, 100);
 
 	amdgpu_perf_account_close(&account);
@@ -110,7 +115,7 @@ static void a_slow_sample_loses_nothing(struct kunit *test)
 	struct amdgpu_perf_account account = opened_at(0);
 
 	amdgpu_perf_account_sample(&account, 100);
-	amdgpu_perf_account_report(&account, 500, 500, true);
+	amdgpu_perf_account_report(&account, 500, 500, 1, true);
 	KUNIT_EXPECT_EQ(test, account.running_ns, 100);
 	amdgpu_perf_account_sample(&account, 550);
 	KUNIT_EXPECT_EQ(test, running(&account, 600), 600);
@@ -127,14 +132,24 @@ static void enabling_again_drops_an_unfinished_window(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, account.lost_ns, 40);
 }
 
-static void closed_queues_alone_are_not_counted(struct kunit *test)
+static void a_closed_queue_throughout_leaves_nothing_counted(struct kunit *test)
 {
 	struct amdgpu_perf_account account = opened_at(0);
 
-	amdgpu_perf_account_sample(&account, 500);
-	census(&account, 0, 1, 0);
-	KUNIT_EXPECT_FALSE(test, finish(&account, 1000));
-	KUNIT_EXPECT_EQ(test, account.running_ns, 0);
+	census(&account, 0, 990, 0);
+	KUNIT_EXPECT_EQ(test, finish_with(&account, 1000, 9), 0);
+}
+
+static void a_zero_that_a_closed_queue_may_explain_is_not_counted(struct kunit *test)
+{
+	struct amdgpu_perf_account here = opened_at(0), idle = opened_at(0), busy = opened_at(0);
+
+	census(&here, 999, 1, 0);
+	KUNIT_EXPECT_EQ(test, finish_with(&here, 1000, 0), 0);
+	census(&idle, 1000, 0, 1000);
+	KUNIT_EXPECT_EQ(test, finish_with(&idle, 1000, 0), 0);
+	census(&busy, 1000, 0, 1000);
+	KUNIT_EXPECT_EQ(test, finish_with(&busy, 1000, 9), 1000);
 }
 
 static void blind_periods_stay_lost(struct kunit *test)
@@ -150,17 +165,25 @@ static void blind_periods_stay_lost(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, running(&account, 200), 50);
 }
 
-static void closed_queues_in_turn_come_off_but_bystanders_do_not(struct kunit *test)
+static void the_time_of_a_closed_queue_comes_off_and_shows(struct kunit *test)
 {
-	struct amdgpu_perf_account in_turn = opened_at(0), together = opened_at(0);
+	struct amdgpu_perf_account long_one = opened_at(0), brief = opened_at(0);
 
-	census(&in_turn, 200, 300, 0);
-	KUNIT_EXPECT_TRUE(test, finish(&in_turn, 1000));
-	KUNIT_EXPECT_EQ(test, in_turn.running_ns, 700);
+	census(&long_one, 700, 300, 0);
+	KUNIT_EXPECT_EQ(test, finish(&long_one, 1000), 700);
+	census(&brief, 6399, 1, 0);
+	KUNIT_EXPECT_EQ(test, finish(&brief, 6400), 6300);
+}
 
-	census(&together, 0, 800, 200);
-	KUNIT_EXPECT_TRUE(test, finish(&together, 1000));
-	KUNIT_EXPECT_EQ(test, together.running_ns, 1000);
+/* The second interval has the counts of two, and so would seem to have run for all its time. */
+static void a_late_sample_does_not_hide_a_closed_queue(struct kunit *test)
+{
+	struct amdgpu_perf_account account = opened_at(0);
+
+	census(&account, 630, 10, 0);
+	KUNIT_EXPECT_EQ(test, running(&account, 640), 0);
+	amdgpu_perf_account_sample(&account, 1200);
+	KUNIT_EXPECT_EQ(test, running(&account, 1280), 630);
 }
 
 static struct kunit_case account_cases[] = {
@@ -172,9 +195,11 @@ static struct kunit_case account_cases[] = {
 	KUNIT_CASE(an_outage_stops_the_clock),
 	KUNIT_CASE(a_slow_sample_loses_nothing),
 	KUNIT_CASE(enabling_again_drops_an_unfinished_window),
-	KUNIT_CASE(closed_queues_alone_are_not_counted),
+	KUNIT_CASE(a_closed_queue_throughout_leaves_nothing_counted),
+	KUNIT_CASE(a_zero_that_a_closed_queue_may_explain_is_not_counted),
 	KUNIT_CASE(blind_periods_stay_lost),
-	KUNIT_CASE(closed_queues_in_turn_come_off_but_bystanders_do_not),
+	KUNIT_CASE(the_time_of_a_closed_queue_comes_off_and_shows),
+	KUNIT_CASE(a_late_sample_does_not_hide_a_closed_queue),
 	{},
 };
 

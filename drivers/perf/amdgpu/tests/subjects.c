@@ -9,6 +9,7 @@
 #include "../chips.c"
 #include "../counter.c"
 #include "../pace.c"
+#include "../queues.c"
 #include "../sequence.c"
 #include "../shape.c"
 #include "../slots.c"
