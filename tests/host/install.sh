@@ -9,7 +9,7 @@
 . tests/lib/tap.sh
 
 git rev-parse --git-dir >/dev/null 2>&1 || skip_all "this tree is not a git repository"
-unset MAKEFLAGS MFLAGS MAKELEVEL HSA_TOOLS_LIB
+unset MAKEFLAGS MFLAGS MAKELEVEL "${!HSA_TOOLS_@}"
 tree=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -71,13 +71,20 @@ login() {
 	# shellcheck disable=SC2016 # For the inner shell.
 	env ${1+HSA_TOOLS_LIB="$1"} sh -euc '. "$0"; . "$0"; printenv HSA_TOOLS_LIB' own/etc/profile.d/*
 }
-is "a login gets the gate library" "$(login)" "$gate"
+is "beside the probes, a login gets no library" "$(login)" ''
+is "nor do systemd's services" "$(own/lib/systemd/system-environment-generators/90-amdgpu-perf)" ''
+mkdir own/etc/default
+echo 'OPTIONS=--queue-gate=library' >own/etc/default/amdgpu-perfd
+is "where the library is the gate, a login gets it" "$(login)" "$gate"
 is "also if the variable is empty" "$(login '')" "$gate"
 is "before other tools" "$(login 'a.so "/my tools/b.so"')" "$gate a.so \"/my tools/b.so\""
 is "once" "$(login "a.so $gate b.so")" "$gate a.so b.so"
 is "systemd gets the same, quoted" \
 	"$(HSA_TOOLS_LIB='"/my tools/b.so"' own/lib/systemd/system-environment-generators/90-amdgpu-perf)" \
-	"HSA_TOOLS_LIB=\"$gate \\\"/my tools/b.so\\\"\""
+	"HSA_TOOLS_LIB=\"$gate \\\"/my tools/b.so\\\"\"
+HSA_TOOLS_ROCPROFILER_V1_TOOLS=\"1\""
+like "a container that lacks it is not to complain" \
+	"$(own/lib/systemd/system-environment-generators/90-amdgpu-perf)" 'REPORT_LOAD_FAILURE="0"'
 rm "$gate"
 is "a profile that outlives the library does nothing" "$(login a.so)" a.so
 
