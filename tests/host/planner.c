@@ -7,7 +7,7 @@
 #define MAX_SETS  30
 #define MAX_SPECS 7
 
-struct wishes {
+struct wanted {
 	struct event_set *set;
 	struct spec specs[MAX_SPECS];
 	unsigned int count;
@@ -37,7 +37,7 @@ static unsigned int take(uint64_t *set, const struct spec *spec)
 	return known ? 0 : spec->config & AMDGPU_PERF_CONFIG_ACCUM ? 2 : 1;
 }
 
-static unsigned int slots_in(const struct wishes *sets, unsigned int nr_sets, const struct pmu *pmu)
+static unsigned int slots_in(const struct wanted *sets, unsigned int nr_sets, const struct pmu *pmu)
 {
 	unsigned int slots = 0;
 	uint64_t set = 0;
@@ -49,25 +49,25 @@ static unsigned int slots_in(const struct wishes *sets, unsigned int nr_sets, co
 	return slots;
 }
 
-static void check_set(const struct wishes *wishes, bool replay)
+static void check_set(const struct wanted *wanted, bool replay)
 {
 	bool all_fit = true;
 
-	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++)
-		all_fit &= slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots;
-	for (const struct spec *a = wishes->specs; a < wishes->specs + wishes->count; a++) {
-		const struct counter *counter = event_set_counter(wishes->set, a);
+	for (const struct spec *a = wanted->specs; a < wanted->specs + wanted->count; a++)
+		all_fit &= slots_in(wanted, 1, a->pmu) <= a->pmu->block->nr_slots;
+	for (const struct spec *a = wanted->specs; a < wanted->specs + wanted->count; a++) {
+		const struct counter *counter = event_set_counter(wanted->set, a);
 
 		g_assert_nonnull(counter);
 		g_assert_true(counter->spec.pmu == a->pmu && counter->group->pmu == a->pmu);
 		g_assert_cmphex(counter->spec.config, ==, a->config);
 		g_assert_cmphex(counter->spec.config1, ==, a->config1);
 		g_assert_cmphex(counter->spec.config2, ==, a->config2);
-		for (const struct spec *b = wishes->specs; b < a; b++) {
-			const struct group *other = event_set_counter(wishes->set, b)->group;
+		for (const struct spec *b = wanted->specs; b < a; b++) {
+			const struct group *other = event_set_counter(wanted->set, b)->group;
 
 			if (a->pmu == b->pmu &&
-			    slots_in(wishes, 1, a->pmu) <= a->pmu->block->nr_slots)
+			    slots_in(wanted, 1, a->pmu) <= a->pmu->block->nr_slots)
 				g_assert_true(other == counter->group);
 			if (replay && all_fit)
 				g_assert_cmpuint(other->pass, ==, counter->group->pass);
@@ -75,7 +75,7 @@ static void check_set(const struct wishes *wishes, bool replay)
 	}
 }
 
-static void check_group(const struct group *group, const struct wishes *sets, unsigned int nr_sets,
+static void check_group(const struct group *group, const struct wanted *sets, unsigned int nr_sets,
 			bool replay)
 {
 	const struct plan *plan = group->plan;
@@ -104,14 +104,14 @@ static void check_random_plan(GRand *rand, const struct gpu *gpu, bool replay)
 	unsigned int nr_sets = g_rand_int_range(rand, 1, MAX_SETS + 1);
 	int nr_ids = g_rand_int_range(rand, 1, 20);
 	struct plan *plan = plan_new(gpu);
-	struct wishes sets[MAX_SETS];
+	struct wanted sets[MAX_SETS];
 
-	for (struct wishes *wishes = sets; wishes < sets + nr_sets; wishes++) {
-		wishes->set = plan_add_set(plan);
-		wishes->count = g_rand_int_range(rand, 0, MAX_SPECS + 1);
-		for (unsigned int i = 0; i < wishes->count; i++) {
-			wishes->specs[i] = random_spec(rand, gpu, nr_blocks, nr_ids);
-			event_set_add(wishes->set, &wishes->specs[i]);
+	for (struct wanted *wanted = sets; wanted < sets + nr_sets; wanted++) {
+		wanted->set = plan_add_set(plan);
+		wanted->count = g_rand_int_range(rand, 0, MAX_SPECS + 1);
+		for (unsigned int i = 0; i < wanted->count; i++) {
+			wanted->specs[i] = random_spec(rand, gpu, nr_blocks, nr_ids);
+			event_set_add(wanted->set, &wanted->specs[i]);
 		}
 	}
 	plan_solve(plan, replay);
