@@ -167,14 +167,15 @@ static struct perf_event_mmap_page *add_sampler(int leader, bool reads_group)
 /* neighbours.sh has set a limit on samples that the sibling passes at once. */
 static void test_throttled_sibling(void)
 {
-	int fd = open_tcc(TCC_HIT, -1);
+	int other = open_tcc(TCC_HIT, -1), fd = open_tcc(TCC_HIT, -1);
 	struct perf_event_mmap_page *buffer = add_sampler(fd, false);
 
+	g_assert_no_errno(ioctl(other, PERF_EVENT_IOC_ENABLE, 0));
 	g_assert_no_errno(ioctl(fd, PERF_EVENT_IOC_ENABLE, 0));
 	g_usleep(G_USEC_PER_SEC);
 	g_assert_cmpuint(buffer->data_head, >, 0);
-	/* Another event of the PMU starts, which is when a stop would take effect. */
-	g_assert_no_errno(ioctl(open_tcc(TCC_HIT, -1), PERF_EVENT_IOC_ENABLE, 0));
+	/* Another event of the PMU ends, which is when a stop would take effect. */
+	g_assert_no_errno(ioctl(other, PERF_EVENT_IOC_DISABLE, 0));
 	assert_counts_exactly(fd);
 }
 
