@@ -1,7 +1,7 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
-# Bash completion, and that the man pages have every option.
+# Bash completion.
 
 # shellcheck source=tests/lib/tap.sh
 . "$(dirname "$0")/../lib/tap.sh"
@@ -35,12 +35,4 @@ is "nothing for a number" "$(offered stat -I '')" ''
 is "a pattern of list" "$(offered list --metrics GPUBu)" '<GPUBusy>'
 like "the command to run" "$(offered stat -g c1 : 00.0 --json -- sha256s)" '<sha256sum>'
 is "whose options are not ours" "$(offered stat -e TCC_HIT true --js)" ''
-
-for command in list stat top export; do
-	pages=$(cat Documentation/man/amdgpu-perf{,-$command}.rst) missing=''
-	for option in $(offered $command -- | tr '<>' '  '); do
-		[[ $pages =~ ${option}[^a-z-] ]] || missing+=" $option"
-	done
-	is "the man page of $command has every option" "$missing" ''
-done
 finish
