@@ -87,6 +87,7 @@ like "a container that lacks it is not to complain" \
 	"$(own/lib/systemd/system-environment-generators/90-amdgpu-perf)" 'REPORT_LOAD_FAILURE="0"'
 rm "$gate"
 is "a profile that outlives the library does nothing" "$(login a.so)" a.so
+rm -r own/etc/default
 
 ok "make uninstall, from another tree" make -s -C "$tree" uninstall DESTDIR="$root"
 is "leaves what was there before, and nothing else" "$(listing "$root")" "$before"
