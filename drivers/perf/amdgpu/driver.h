@@ -285,7 +285,6 @@ void amdgpu_perf_sysfs_destroy(struct amdgpu_perf_pmu *pmu);
 
 /* unbind.c */
 int amdgpu_perf_unbind_add_worker(void);
-bool amdgpu_perf_is_daemons_worker(void);
 int amdgpu_perf_unbind_init(void);
 void amdgpu_perf_unbind_exit(void);
 

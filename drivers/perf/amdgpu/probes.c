@@ -163,17 +163,13 @@ static bool open_descriptor(u32 **where)
 	return READ_ONCE(mqd[MQD_PERFCOUNT]) == 1;
 }
 
-/*
- * init_mqd(manager, &mqd, ...). KFD's own queues, made outside the ioctl, are left alone.
- * So are the daemon's, which keeps its packets out of the counts.
- */
+/* init_mqd(manager, &mqd, ...). KFD's own queues, made outside the ioctl, are left alone. */
 static int mqd_returns(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
 	for (struct creation *creation = creations; creation < creations + MAX_CALLS; creation++) {
 		if (READ_ONCE(creation->task) != current)
 			continue;
-		if (creation->wanted && !amdgpu_perf_is_daemons_worker() &&
-		    open_descriptor(argument(instance, 1)))
+		if (creation->wanted && open_descriptor(argument(instance, 1)))
 			creation->opened = true;
 		else
 			creation->refused = true;

@@ -27,7 +27,6 @@
 struct daemon_worker {
 	struct list_head node;
 	struct task_struct *task;
-	struct rcu_head rcu;
 };
 
 static DEFINE_MUTEX(workers_mutex);
@@ -52,11 +51,21 @@ static void forget_workers(bool all)
 
 	list_for_each_entry_safe(worker, next, &workers, node) {
 		if (all || has_left_kfd(worker->task)) {
-			list_del_rcu(&worker->node);
+			list_del(&worker->node);
 			put_task_struct(worker->task);
-			kfree_rcu(worker, rcu);
+			kfree(worker);
 		}
 	}
+}
+
+static bool is_listed(const struct task_struct *task)
+{
+	struct daemon_worker *worker;
+
+	list_for_each_entry(worker, &workers, node)
+		if (worker->task == task)
+			return true;
+	return false;
 }
 
 /* The caller is a new worker, which is about to open /dev/kfd. */
@@ -71,28 +80,16 @@ int amdgpu_perf_unbind_add_worker(void)
 	forget_workers(false);
 	if (!xa_empty(&unbinding)) {
 		err = -EAGAIN;
-	} else if (amdgpu_perf_is_daemons_worker()) {
+	} else if (is_listed(current->group_leader)) {
 		err = -EALREADY;
 	} else {
 		worker->task = get_task_struct(current->group_leader);
-		list_add_rcu(&worker->node, &workers);
+		list_add(&worker->node, &workers);
 	}
 	mutex_unlock(&workers_mutex);
 	if (err)
 		kfree(worker);
 	return err;
-}
-
-bool amdgpu_perf_is_daemons_worker(void)
-{
-	struct daemon_worker *worker;
-	bool found = false;
-
-	rcu_read_lock();
-	list_for_each_entry_rcu(worker, &workers, node)
-		found |= worker->task == current->group_leader;
-	rcu_read_unlock();
-	return found;
 }
 
 static void signal_workers(int signal)
