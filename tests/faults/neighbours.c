@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Our events beside the rest of perf: BPF programs that read them, and siblings that sample. */
-#include <fcntl.h>
+#include <errno.h>
 #include <linux/bpf.h>
 #include <sched.h>
 #include <stdio.h>
@@ -64,6 +64,7 @@ static int new_reader(int event, int *results)
 {
 	int events = new_map(BPF_MAP_TYPE_PERF_EVENT_ARRAY, sizeof(int)), key = 0, program;
 	int values = *results = new_map(BPF_MAP_TYPE_ARRAY, sizeof(struct reading));
+	char log[4096] = "";
 	const struct bpf_insn code[] = {
 		{ BPF_LD | BPF_DW | BPF_IMM, BPF_REG_1, BPF_PSEUDO_MAP_FD, 0, events },
 		{},
@@ -79,8 +80,14 @@ static int new_reader(int event, int *results)
 			      attr.value = (uintptr_t)&event));
 	program = BPF(BPF_PROG_LOAD, attr.prog_type = BPF_PROG_TYPE_RAW_TRACEPOINT,
 		      attr.insns = (uintptr_t)code, attr.insn_cnt = G_N_ELEMENTS(code),
-		      attr.license = (uintptr_t) "GPL");
-	g_assert_no_errno(program);
+		      attr.license = (uintptr_t) "GPL", attr.log_level = 1,
+		      attr.log_buf = (uintptr_t)log, attr.log_size = sizeof(log));
+	if (program < 0 && strstr(log, "cannot use helper")) {
+		puts("SKIP this kernel does not give a tracepoint's program that helper");
+		exit(EXIT_SUCCESS);
+	}
+	if (program < 0)
+		g_error("the program is refused: %s\n%s", g_strerror(errno), log);
 	return program;
 }
 

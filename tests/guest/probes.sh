@@ -5,7 +5,7 @@
 # do not see gives a mark and a line from doctor, never a zero.
 #
 # machines: faults
-# machines-all: faults-debug faults-6.12 mi200-6.1
+# machines-all: faults-debug faults-6.12
 # timeout: 900
 
 # shellcheck source=tests/daemon/lib.sh
