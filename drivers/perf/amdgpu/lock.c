@@ -29,6 +29,18 @@ void amdgpu_perf_unlock(struct amdgpu_perf_gpu *gpu) __releases(&gpu->lock)
 	local_irq_restore(flags);
 }
 
+static bool call_if_free(struct amdgpu_perf_event *event,
+			 void (*action)(struct amdgpu_perf_event *event))
+{
+	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+
+	if (!raw_spin_trylock(&gpu->lock))
+		return false;
+	action(event);
+	raw_spin_unlock(&gpu->lock);
+	return true;
+}
+
 /*
  * Calls @action under the lock, and returns whether it did. It gives up if this CPU is
  * already inside the lock of any GPU and, unless it @may_wait, if another CPU is.
@@ -41,12 +53,9 @@ bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait,
 	bool done = false;
 
 	if (this_cpu_inc_return(depth) == 1) {
-		if (may_wait) {
+		done = call_if_free(event, action);
+		if (!done && may_wait) {
 			raw_spin_lock(&gpu->lock);
-			action(event);
-			raw_spin_unlock(&gpu->lock);
-			done = true;
-		} else if (raw_spin_trylock(&gpu->lock)) {
 			action(event);
 			raw_spin_unlock(&gpu->lock);
 			done = true;

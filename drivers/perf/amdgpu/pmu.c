@@ -271,6 +271,8 @@ static void report_to_reader(struct amdgpu_perf_event *event)
  * read() gets here with the context's lock held. A BPF program gets here from anywhere,
  * and may hold what the holder of gpu->lock is waiting for. If it finds that lock taken,
  * it gets the old count with the old running time, and its next read catches up.
+ *
+ * perf does not say who is reading. The sign of a read() is that the context's lock is held.
  */
 static void event_read(struct perf_event *perf)
 {

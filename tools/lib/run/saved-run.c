@@ -252,7 +252,7 @@ static bool read_group(struct reader *reader, struct frame *frame, json_t *json)
 
 	if (!unpack(reader, json, "{si sI}", "group", &group, "duration_ns", &ns) ||
 	    !check(reader, "group", group, 0, G_MAXINT) ||
-	    !check(reader, "duration_ns", ns, 0, G_MAXINT64))
+	    !check(reader, "duration_ns", ns, 0, (double)G_MAXINT64))
 		return false;
 	frame_add_duration(frame, group, ns);
 	return check_size(reader, frame);
