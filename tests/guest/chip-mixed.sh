@@ -59,6 +59,16 @@ if [[ $machine = 'gfx908 '*gfx942* ]]; then
 			feed 0 SQ:31=$scalar SQ:60=1 SQ:37=1
 			feed $mi300x SQ:60=$scalar SQ:31=1 SQ:37=$vector")" \
 		"$(((8 + 32) * scalar)) $((32 * vector))"
+
+	for gpu in 0 "$mi300x"; do
+		gpu-ctl --gpu "$gpu" foreign start
+		: >stat.csv
+		counts -e sq_insts_salu -- bash -c "feed 0 SQ:31=1; feed $mi300x SQ:60=1" &>/dev/null
+		unlike "GPU $gpu cannot count, and the sum of two ids does not look whole" \
+			"$(column 1 stat.csv) $(coverage)" '^[0-9]+ 100.00'
+		gpu-ctl --gpu "$gpu" clear
+		eventually 60 state_is "$gpu" idle
+	done
 fi
 
 stop_feeders

@@ -43,9 +43,13 @@ static bool describe(const struct perf_event *perf, struct amdgpu_perf_part *par
 
 static bool of_one_sum(const struct amdgpu_perf_part *a, const struct amdgpu_perf_part *b)
 {
+	/* One event name can stand for different ids on different chips. */
+	u64 may_differ = a->pmu->gpu->chip == b->pmu->gpu->chip ? 0 : AMDGPU_PERF_CONFIG_EVENT;
+
 	return a->tgid == b->tgid && a->pmu->gpu != b->pmu->gpu &&
 	       !strcmp(a->pmu->counters->block->name, b->pmu->counters->block->name) &&
-	       !memcmp(a->config, b->config, sizeof(a->config));
+	       !((a->config[0] ^ b->config[0]) & ~may_differ) && a->config[1] == b->config[1] &&
+	       a->config[2] == b->config[2];
 }
 
 /* Returns whether other parts of the sum are open. With @spoil, they will never run. */
