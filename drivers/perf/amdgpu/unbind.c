@@ -40,9 +40,13 @@ static DEFINE_XARRAY(unbinding);
  */
 static bool has_left_kfd(struct task_struct *task)
 {
-	unsigned int ours = 1 + !!refcount_read(&task->rcu_users);
+	unsigned int references = refcount_read(&task->usage);
+	int state;
 
-	return READ_ONCE(task->exit_state) && refcount_read(&task->usage) <= ours;
+	/* In this order, a task that is reaped in between is not taken for gone too early. */
+	smp_rmb();
+	state = READ_ONCE(task->exit_state);
+	return state && references <= 1 + (state == EXIT_ZOMBIE);
 }
 
 static void forget_workers(bool all)
