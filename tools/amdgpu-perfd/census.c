@@ -32,7 +32,10 @@ static uint64_t gpus_with_lock(enum gate_lock at_least)
 	return set;
 }
 
-/* Those with the @flags in force. Until the ioctl's lock is taken, it may yet open every queue. */
+/*
+ * The GPUs that are held with any of @flags. One whose gate is the ioctl is left out until
+ * the lock is taken, since taking it may open the queues that are closed now.
+ */
 static uint64_t gpus_in_session(uint32_t flags)
 {
 	uint64_t set = 0;

@@ -207,6 +207,12 @@ static void find_unlisted(struct client *client)
 	}
 	if (count <= client->nr_coming)
 		gpus &= client->still_unlisted;
+	/* When a process exits, the probes see its queues end a while before sysfs does. */
+	if (gpus & ~client->still_unlisted && client->change == UNCHANGED &&
+	    !process_live_thread(client->pid)) {
+		client->is_dead = true;
+		gpus = 0;
+	}
 	client->unlisted = client->still_unlisted | gpus;
 	client->still_unlisted = gpus;
 }

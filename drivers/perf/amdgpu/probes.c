@@ -67,7 +67,7 @@ struct call {
 	struct creation *creation;
 };
 
-static unsigned int count_missed(void);
+static unsigned int count_missed(bool only_descriptors);
 
 static int save_arguments(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
@@ -115,7 +115,7 @@ static int create_begins(struct kretprobe_instance *instance, struct pt_regs *re
 		creation->wanted = should_open();
 		creation->opened = false;
 		creation->refused = false;
-		creation->missed = count_missed();
+		creation->missed = count_missed(true);
 		call->creation = creation;
 		return save_arguments(instance, regs);
 	}
@@ -130,7 +130,7 @@ static int create_returns(struct kretprobe_instance *instance, struct pt_regs *r
 	struct kfd_ioctl_create_queue_args args;
 
 	/* MI300 has a descriptor for each XCC, and all must have been opened. */
-	if (creation->opened && !creation->refused && creation->missed == count_missed())
+	if (creation->opened && !creation->refused && creation->missed == count_missed(true))
 		queue.flags = AMDGPU_PERF_QUEUE_OPEN;
 
 	if (copy_from_kernel_nofault(&args, argument(instance, 2), sizeof(args))) {
@@ -210,8 +210,15 @@ static int open_returns(struct kretprobe_instance *instance, struct pt_regs *reg
 /* set_perfcount(manager, enable), by which KFD closes all queues when a profiler ends. */
 static int perfcount_returns(struct kretprobe_instance *instance, struct pt_regs *regs)
 {
-	if (!(int)(unsigned long)argument(instance, 1))
+	if ((int)(unsigned long)argument(instance, 1) != 1)
 		amdgpu_perf_queues_shut();
+	return 0;
+}
+
+/* kfd_criu_restore_queue(). Its queue is closed, and may be gone before sysfs is read. */
+static int restore_returns(struct kretprobe_instance *instance, struct pt_regs *regs)
+{
+	amdgpu_perf_queues_miss();
 	return 0;
 }
 
@@ -259,6 +266,7 @@ static const struct site {
 	{ "kfd_process_dequeue_from_all_devices", dequeue_returns },
 	{ "kfd_ioctl_destroy_queue", destroy_returns },
 	{ "set_perfcount", perfcount_returns, .optional = true },
+	{ "kfd_criu_restore_queue", restore_returns, .optional = true },
 	{ ANCHOR "vi", mqd_returns, .optional = true, .generation = 8 },
 	{ ANCHOR "v9", mqd_returns, .optional = true, .generation = 9 },
 	{ ANCHOR "v10", mqd_returns, .optional = true, .generation = 10 },
@@ -272,12 +280,14 @@ static struct kretprobe probes[ARRAY_SIZE(sites)];
 static struct kretprobe *placed[ARRAY_SIZE(sites)];
 static unsigned int nr_placed;
 
-static unsigned int count_missed(void)
+/* How many calls the probes have missed: all probes, or those that open descriptors. */
+static unsigned int count_missed(bool only_descriptors)
 {
 	unsigned int missed = 0;
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(probes); i++)
-		missed += READ_ONCE(probes[i].nmissed) + READ_ONCE(probes[i].kp.nmissed);
+		if (!only_descriptors || sites[i].generation)
+			missed += READ_ONCE(probes[i].nmissed) + READ_ONCE(probes[i].kp.nmissed);
 	return missed;
 }
 
@@ -355,7 +365,8 @@ static void place_probes(void)
 
 		if (!err) {
 			placed[nr_placed++] = &probes[i];
-			generations |= BIT(sites[i].generation) & ~1U;
+			if (sites[i].generation)
+				generations |= BIT(sites[i].generation);
 		} else if (!sites[i].optional || err != -ENOENT) {
 			failure = sites[i].symbol ?: KBUILD_MODNAME;
 			pr_warn("cannot probe %s (%d), so queues are not opened for counting\n",
@@ -444,7 +455,7 @@ void amdgpu_perf_probes_report(struct amdgpu_perf_queue_list *list,
 		/* A listed queue may have made way for a closed one with the same id. */
 		amdgpu_perf_queues_end(NULL, AMDGPU_PERF_ALL_QUEUES);
 	}
-	list->missed = count_missed();
+	list->missed = count_missed(false);
 	mutex_unlock(&probes_mutex);
 
 	for (struct creation *creation = creations; creation < creations + MAX_CALLS; creation++) {
@@ -498,7 +509,7 @@ static int get_probe_state(char *page, const struct kernel_param *parameter)
 	else if (!probes_fire())
 		length = sprintf(page, "disarmed\n");
 	else
-		length = sprintf(page, "working %u\n", count_missed());
+		length = sprintf(page, "working %u\n", count_missed(false));
 	mutex_unlock(&probes_mutex);
 	return length;
 }

@@ -41,13 +41,25 @@ void amdgpu_perf_queues_miss(void)
 	atomic_inc(&nr_missed);
 }
 
+static bool is_worth_listing(const struct amdgpu_perf_queue *queue)
+{
+	/* A process that opens /dev/kfd again and again must not fill the table. */
+	if (queue->flags & AMDGPU_PERF_QUEUE_NONE)
+		for_each_entry(entry)
+			if (entry->queue.pid == queue->pid && entry->queue.flags == queue->flags)
+				return false;
+	return is_followed || !queue->ended_ns;
+}
+
 void amdgpu_perf_queues_add(const void *context, const struct amdgpu_perf_queue *queue)
 {
 	raw_spin_lock(&entries_lock);
-	if (nr_entries == AMDGPU_PERF_MAX_QUEUES)
-		amdgpu_perf_queues_miss();
-	else if (is_followed || !queue->ended_ns)
-		entries[nr_entries++] = (struct entry){ context, *queue };
+	if (is_worth_listing(queue)) {
+		if (nr_entries < AMDGPU_PERF_MAX_QUEUES)
+			entries[nr_entries++] = (struct entry){ context, *queue };
+		else
+			amdgpu_perf_queues_miss();
+	}
 	raw_spin_unlock(&entries_lock);
 }
 

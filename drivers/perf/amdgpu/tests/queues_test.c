@@ -70,6 +70,19 @@ static void a_full_table_says_what_it_missed(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, take().missed, missed + 1);
 }
 
+static void many_openings_by_one_process_are_one_entry(struct kunit *test)
+{
+	struct amdgpu_perf_queue opening = {
+		.pid = 1,
+		.flags = AMDGPU_PERF_QUEUE_NONE,
+		.ended_ns = 1,
+	};
+
+	for (unsigned int i = 0; i <= AMDGPU_PERF_MAX_QUEUES; i++)
+		amdgpu_perf_queues_add(NULL, &opening);
+	KUNIT_EXPECT_EQ(test, take().nr_queues, 1);
+}
+
 static void nothing_piles_up_without_a_follower(struct kunit *test)
 {
 	struct amdgpu_perf_queue orphan = { .pid = S32_MAX };
@@ -97,6 +110,7 @@ static struct kunit_case queues_cases[] = {
 	KUNIT_CASE(a_reused_id_outlives_the_old_queue),
 	KUNIT_CASE(a_profiler_closes_open_queues),
 	KUNIT_CASE(a_full_table_says_what_it_missed),
+	KUNIT_CASE(many_openings_by_one_process_are_one_entry),
 	KUNIT_CASE(nothing_piles_up_without_a_follower),
 	{},
 };
