@@ -51,6 +51,8 @@ is "but not those of an earlier job" "$(running)" "$absent"
 like "which doctor names" "$(amdgpu-perf doctor)" "kfd-client \(pid $client\).*$again"
 stop_client
 set_parameter gate never
+like "with gate=never, amdgpu-perf gives its command the library" \
+	"$(amdgpu-perf stat -e SQ_WAVES -- printenv HSA_TOOLS_LIB 2>&1)" libamdgpu-perf-gate.so
 is "gate=never opens none" "$(brief)" "$absent"
 refuses "and doctor asks for the library" 'lacks libamdgpu-perf-gate.so' amdgpu-perf doctor
 refuses "another value is refused" 'Invalid argument' set_parameter gate sometimes

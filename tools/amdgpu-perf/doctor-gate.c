@@ -9,8 +9,7 @@
 #include "doctor.h"
 #include "workload.h"
 
-#define TOPIC	   "queue gate"
-#define PARAMETERS "/sys/module/amdgpu_perf/parameters/"
+#define TOPIC "queue gate"
 
 /* ROCr parts the list at spaces outside double quotes. */
 static char *find_entry(const char *list, unsigned int *position)
@@ -84,13 +83,13 @@ static void check_probes(void)
 	char state[96];
 	const char *detail;
 
-	read_text(state, sizeof(state), PARAMETERS "probe_state");
+	read_text(state, sizeof(state), MODULE_PARAMETERS "probe_state");
 	detail = strchr(state, ' ') ? strchr(state, ' ') + 1 : "";
 	if (!*state)
 		doctor_say(FINDING_WARN, "probes", "boot a kernel with CONFIG_KRETPROBES",
 			   "the module was built without probes");
 	else if (!strcmp(state, "off"))
-		doctor_say(FINDING_WARN, "probes", "as root: echo 1 > " PARAMETERS "probes",
+		doctor_say(FINDING_WARN, "probes", "as root: echo 1 > " MODULE_PARAMETERS "probes",
 			   "they are turned off, so a brief process can leave a count in doubt");
 	else if (!strcmp(state, "disarmed"))
 		doctor_say(
@@ -119,8 +118,8 @@ void doctor_check_gate(const struct gpu_status *statuses, unsigned int nr_gpus)
 	if (probes || ioctl || library)
 		check_probes();
 
-	read_text(policy, sizeof(policy), PARAMETERS "gate");
-	if (library || (unknown && (!*policy || !strcmp(policy, "never"))))
+	read_text(policy, sizeof(policy), MODULE_PARAMETERS "gate");
+	if (library || (unknown && !*policy) || ((probes || unknown) && probes_have_stopped()))
 		check_library();
 	else if (probes)
 		doctor_say(FINDING_OK, TOPIC, NULL,

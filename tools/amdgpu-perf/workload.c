@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Runs the measured command as if we were not there: same signals, same exit status. */
 #include <errno.h>
+#include <kfd/sysfs.h>
 #include <status/status.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,6 +27,15 @@ char *gate_library_path(void)
 	g_autofree char *path = g_canonicalize_filename("../lib/" GATE_LIBRARY, folder);
 
 	return g_strdup(access(path, R_OK) ? GATE_LIBRARY : path);
+}
+
+bool probes_have_stopped(void)
+{
+	char state[16], policy[16];
+
+	return read_text(state, sizeof(state), MODULE_PARAMETERS "probe_state") &&
+	       read_text(policy, sizeof(policy), MODULE_PARAMETERS "gate") &&
+	       (!g_str_has_prefix(state, "working") || !strcmp(policy, "never"));
 }
 
 /* ROCr parts the list at spaces outside double quotes. Ours must come first. */
@@ -70,7 +80,7 @@ void workload_init(struct workload *workload, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &workload->awaited, &workload->original_mask);
 	getrlimit(RLIMIT_NOFILE, &original_files);
-	if (argv[0] && gpu_status_needs_library(GPU_STATUS_DIR))
+	if (argv[0] && (gpu_status_needs_library(GPU_STATUS_DIR) || probes_have_stopped()))
 		add_gate_library();
 }
 

@@ -49,5 +49,7 @@ int workload_exit(const struct workload *workload);
 
 /* The gate library beside this program, or its bare name for the dynamic linker to find. */
 char *gate_library_path(void);
+/* Asks the module. The status of an idle daemon still names the probes as the gate. */
+bool probes_have_stopped(void);
 
 #endif /* AMDGPU_PERF_WORKLOAD_H */

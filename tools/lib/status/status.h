@@ -10,6 +10,8 @@
 #define GPU_STATUS_DIR	      "/run/amdgpu-perf"
 #define GPU_STATUS_MAX_MISSED 32
 
+#define MODULE_PARAMETERS "/sys/module/amdgpu_perf/parameters/"
+
 /* The command name of a worker of the daemon's, before the number of its GPU. */
 #define WORKER_NAME "perfd-gpu"
 
