@@ -29,13 +29,16 @@ void amdgpu_perf_unlock(struct amdgpu_perf_gpu *gpu) __releases(&gpu->lock)
 	local_irq_restore(flags);
 }
 
-static bool call_if_free(struct amdgpu_perf_event *event,
-			 void (*action)(struct amdgpu_perf_event *event))
+static bool call_locked(struct amdgpu_perf_event *event, bool may_wait,
+			void (*action)(struct amdgpu_perf_event *event))
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
-	if (!raw_spin_trylock(&gpu->lock))
-		return false;
+	if (!raw_spin_trylock(&gpu->lock)) {
+		if (!may_wait)
+			return false;
+		raw_spin_lock(&gpu->lock);
+	}
 	action(event);
 	raw_spin_unlock(&gpu->lock);
 	return true;
@@ -49,18 +52,10 @@ static bool call_if_free(struct amdgpu_perf_event *event,
 bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait,
 			    void (*action)(struct amdgpu_perf_event *event))
 {
-	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 	bool done = false;
 
-	if (this_cpu_inc_return(depth) == 1) {
-		done = call_if_free(event, action);
-		if (!done && may_wait) {
-			raw_spin_lock(&gpu->lock);
-			action(event);
-			raw_spin_unlock(&gpu->lock);
-			done = true;
-		}
-	}
+	if (this_cpu_inc_return(depth) == 1)
+		done = call_locked(event, may_wait, action);
 	this_cpu_dec(depth);
 	return done;
 }

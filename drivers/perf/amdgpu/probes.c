@@ -254,13 +254,15 @@ static bool probes_fire(void)
  * @optional: not every amdgpu has it
  * @generation: it is the init_mqd() of these chips, such as 9 for gfx9
  */
-static const struct site {
+struct site {
 	const char *symbol;
 	kretprobe_handler_t handler;
 	kretprobe_handler_t entry_handler;
 	bool optional;
 	unsigned int generation;
-} sites[] = {
+};
+
+static const struct site sites[] = {
 	{ NULL, canary_returns },
 	/* Those that see a queue end come first, so that none is listed for ever. */
 	{ "kfd_process_dequeue_from_all_devices", dequeue_returns },
