@@ -55,6 +55,8 @@ write means Dispatch_ID,Start_Timestamp,End_Timestamp 0,1.200000000000001e+16,1.
 is "also as Python writes large ones" "$(values means -i <(echo "$time"))" 990
 sed -i 's/e+/E+/g' means
 is "but not as a spreadsheet does" "$(values means -i <(echo "$time"))" null
+write means Dispatch_ID,Start_Timestamp,End_Timestamp 0,5.00000000025E+09,5000001000.75
+is "an exponent does not cost the fraction" "$(values means -i <(echo "$time"))" 1000.5
 
 for suffix in _7 .1 _y ''; do
 	write joined "Index,SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES,SQ_IFETCH_LEVEL,SQ_ACCUM_PREV_HIRES$suffix" \

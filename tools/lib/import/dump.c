@@ -265,10 +265,12 @@ static bool read_times(struct file *file, const struct record *record, struct pa
 				 &value, error))
 			return false;
 		valid = valid && value >= 0 && value < 0x1p64 && !is_rounded(text);
-		if (valid && strpbrk(text, "eE"))
+		if (valid && strpbrk(text, "eE")) {
 			whole[i] = value;
-		else if (*rest == '.')
+			fraction[i] = value - whole[i];
+		} else if (*rest == '.') {
 			fraction[i] = g_ascii_strtod(rest, NULL);
+		}
 	}
 	valid = valid &&
 		(whole[0] < whole[1] || (whole[0] == whole[1] && fraction[0] < fraction[1]));
