@@ -20,7 +20,8 @@ pause_us=400000
 slack_us=100000
 
 use_gpu 0
-events=amdgpu_sq_0/SQ_WAVES/,amdgpu_${l2,,}_0/${l2}_HIT/,amdgpu_${l2,,}_0/${l2}_MISS/
+# The sums of all GPUs: HIP takes KFD's first GPU, which after a rebind need not be GPU 0.
+events=amdgpu_sq/SQ_WAVES/,amdgpu_${l2,,}/${l2}_HIT/,amdgpu_${l2,,}/${l2}_MISS/
 
 # reported NAME: a value that the last run printed.
 reported() {
