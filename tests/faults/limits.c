@@ -109,8 +109,11 @@ static void test_stranger_cannot_hurry(void)
 	close(fd);
 }
 
-/* The module raises an IPI while it holds its lock, and the sample then reads the group. */
-static void test_sampling_sibling(void)
+/*
+ * The module raises an IPI while it holds its lock, and a sibling takes a sample of that.
+ * If the sample would read the group's counts, the group must not run at all.
+ */
+static void test_sampling_sibling(const void *reads_group)
 {
 	struct perf_event_attr attr = event_attr(PERF_TYPE_TRACEPOINT, 0);
 	size_t size = 17 * sysconf(_SC_PAGESIZE);
@@ -127,7 +130,7 @@ static void test_sampling_sibling(void)
 	attr.config = atoi(id);
 	attr.sample_period = 1;
 	attr.sample_type = PERF_SAMPLE_READ;
-	attr.read_format = PERF_FORMAT_GROUP;
+	attr.read_format = reads_group ? PERF_FORMAT_GROUP : 0;
 	leader = event_open(hits, -1);
 	sampler = event_open(attr, leader);
 	g_assert_cmpint(sampler, >=, 0);
@@ -139,7 +142,13 @@ static void test_sampling_sibling(void)
 		g_usleep(20000);
 		g_assert_true(event_read(leader, &reading));
 	}
-	g_assert_cmpuint(ring->data_head, >, 0);
+	if (reads_group) {
+		g_assert_cmpuint(ring->data_head, ==, 0);
+		g_assert_cmpuint(reading.running, ==, 0);
+	} else {
+		g_assert_cmpuint(ring->data_head, >, 0);
+		g_assert_cmpuint(reading.running, >, 0);
+	}
 	munmap(ring, size);
 	close(sampler);
 	close(leader);
@@ -153,6 +162,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/limits/events-per-user", test_events_per_user);
 	g_test_add_func("/limits/busy-half-the-time", test_busy_half_the_time);
 	g_test_add_func("/limits/stranger-cannot-hurry", test_stranger_cannot_hurry);
-	g_test_add_func("/limits/sampling-sibling", test_sampling_sibling);
+	g_test_add_data_func("/limits/sampling-sibling", NULL, test_sampling_sibling);
+	g_test_add_data_func("/limits/sibling-that-reads-group", "yes", test_sampling_sibling);
 	return g_test_run();
 }
