@@ -25,7 +25,7 @@ for gpu in ${RIG_GPUS//,/ }; do
 		skipped=$((skipped + 1))
 		;;
 	*)
-		like "$chip has the queue route" "$findings" "$chip at [^ ]* route queue, gate library"
+		like "$chip has the queue route" "$findings" "$chip at [^ ]* route queue, gate probes"
 		;;
 	esac
 	known=$((known + 1))
