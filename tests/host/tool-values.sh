@@ -60,8 +60,8 @@ is "an accumulator names its level" \
 	"$(values '[.name, .of]' '' -g 0 -e SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES)" \
 	'["SQ_LEVEL_WAVES",null] ["SQ_ACCUM_PREV_HIRES","SQ_LEVEL_WAVES"]'
 is "CSV" "$(with "$l2" stat --csv -g 0 -e 'amdgpu_tcc/TCC_HIT,inst1/' true)" \
-	'time,name,value,unit,gpu,coverage,reason,instance,unscaled,of,missed,table,column
-,"amdgpu_tcc/TCC_HIT,inst1/",300,,0,1,,,,,,,'
+	'time,name,value,unit,gpu,coverage,reason,instance,unscaled,of,missed,table,column,doubt,others
+,"amdgpu_tcc/TCC_HIT,inst1/",300,,0,1,,,,,,,,,'
 is "intervals add up to the summary" \
 	"$(with "$l2" stat --json -g 0 -e TCC_HIT -I 10 --summary sleep 0.05 |
 		jq -s '(map(select(.time).value) | add) == .[-1].value and .[-1].time == null')" true

@@ -211,7 +211,7 @@ static bool add_names(const struct job *job, const struct run_gpu *gpu, GPtrArra
 	if (!table->rows->len)
 		g_ptr_array_set_size(panels, 0);
 	/* A trace has no counters, so all there is to show is its kernels and their times. */
-	if (!panels->len && !has_selection(options) && gpu->counts->kernels->len &&
+	if (!panels->len && !has_selection(options) && frame_has_dispatches(gpu->counts) &&
 	    frame_find(gpu->counts, FRAME_END, NULL, NULL))
 		panel_add_table(panel_add(panels, "Kernels", NULL), KERNELS_TABLE, NULL, CALC_NAME)
 			->listing = g_strdup("pmc_kernel_top.csv");

@@ -13,6 +13,8 @@ struct source {
 /**
  * struct binding - one formula on one GPU
  * @scope: where
+ * @formula: what, if it is from binding_new()
+ * @reason: likewise, why it can have no value; or NULL
  * @sources: each struct source
  * @columns: all that they read
  * @start: when each row began, or NULL
@@ -22,6 +24,8 @@ struct source {
  */
 struct binding {
 	struct scope scope;
+	const struct formula *formula;
+	const char *reason;
 	GArray *sources;
 	GPtrArray *columns;
 	const struct column *start;
@@ -156,6 +160,47 @@ static struct formula_gpu at_row(struct binding *binding, size_t row)
 	if (binding->start && binding->end)
 		ns = column_get(binding->end, row) - column_get(binding->start, row);
 	return (struct formula_gpu){ give_layout, give_count, binding, ns > 0 ? ns / 1e9 : 0 };
+}
+
+struct binding *binding_new(const struct run_gpu *gpu, const struct frame *frame,
+			    const struct formula *formula)
+{
+	struct binding *binding = g_new0(struct binding, 1);
+	struct value value = {};
+
+	binding->scope = (struct scope){ .gpu = gpu, .frame = frame };
+	binding->formula = formula;
+	bind(binding, formula, &value);
+	binding->reason = value.reason;
+	return binding;
+}
+
+void binding_free(struct binding *binding)
+{
+	unbind(binding);
+	g_free(binding);
+}
+
+const GPtrArray *binding_columns(const struct binding *binding)
+{
+	return binding->columns;
+}
+
+struct value binding_value(struct binding *binding, size_t row)
+{
+	struct value value = { .coverage = 1, .reason = binding->reason };
+	struct formula_gpu gpu = at_row(binding, row);
+	g_autoptr(GError) error = NULL;
+
+	for_each_item(const struct column, column, binding->columns) {
+		struct value cell = column_cell(column, row);
+
+		value.reason = value.reason ?: cell.reason;
+		value_depend_on(&value, &cell);
+	}
+	if (!value.reason && !formula_eval(binding->formula, &gpu, 1, &value.number, &error))
+		value.reason = frame_string(binding->scope.frame, error->message);
+	return value.reason ? (struct value){ .reason = value.reason } : value;
 }
 
 /* Where the GPU's size is not known, a value stands only if a smaller GPU would have it too. */

@@ -52,6 +52,19 @@ void eval_items(struct run *run, enum period period);
 bool eval_total(const struct item *const *items, unsigned int nr_items, enum period period,
 		struct value *value);
 
+/*
+ * A formula that is tied once to the columns that @frame has now, and can then be computed
+ * whenever their cells have changed. If one is missing, each value has that as its reason.
+ * The arguments must outlive it.
+ */
+struct binding *binding_new(const struct run_gpu *gpu, const struct frame *frame,
+			    const struct formula *formula);
+void binding_free(struct binding *binding);
+/* Each struct column of counts that it reads. Rates also read FRAME_START and FRAME_END. */
+const GPtrArray *binding_columns(const struct binding *binding);
+/* It has the marks that column_set_cell() gave to this row of those columns. */
+struct value binding_value(struct binding *binding, size_t row);
+
 /* The rows that a table has on this GPU. If there are none, there may be a @reason. */
 GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *table,
 			   const char **reason);

@@ -283,16 +283,6 @@ static bool read_times(struct file *file, const struct record *record, struct pa
 	return true;
 }
 
-static bool is_wanted(const struct run_filter *filter, const char *kernel, uint64_t dispatch)
-{
-	if (dispatch < filter->first || (filter->end && dispatch >= filter->end))
-		return false;
-	for (char **part = filter->kernels; part && *part; part++)
-		if (strstr(kernel, *part))
-			return true;
-	return !filter->kernels;
-}
-
 static struct column *column_of(const struct file *file, struct frame *frame, const char *name,
 				bool is_count)
 {
@@ -434,13 +424,13 @@ static bool read_counter(struct file *file, const struct record *record, struct 
 	double value;
 
 	if (!row) {
-		passes_add_dispatch(part->passes, part->frame, kernel, id);
+		frame_add_dispatch(part->frame, kernel, id);
 		row = part->frame->nr_rows;
 		g_hash_table_insert(part->rows, GUINT_TO_POINTER(id), GSIZE_TO_POINTER(row));
 		if (!read_numbers(file, record, part, row - 1, error))
 			return false;
 	}
-	if (strcmp(passes_kernel_of(part->passes, part->frame, --row), kernel))
+	if (strcmp(frame_label(part->frame, LABEL_KERNEL, --row), kernel))
 		return lines_error(file->lines, error,
 				   "dispatch %u was of another kernel before; read each file alone",
 				   id);
@@ -466,7 +456,7 @@ static bool join_level(struct file *file, const struct record *record, struct pa
 		return lines_error(file->lines, error,
 				   "dispatch %u stands twice, here or in pmc_perf.csv", id);
 	g_hash_table_insert(part->rows, GUINT_TO_POINTER(id), NULL);
-	first = passes_kernel_of(part->passes, part->frame, GPOINTER_TO_SIZE(found) - 1);
+	first = frame_label(part->frame, LABEL_KERNEL, GPOINTER_TO_SIZE(found) - 1);
 	if (!*first || !*kernel || !strcmp(first, kernel))
 		return read_numbers(file, record, part, GPOINTER_TO_SIZE(found) - 1, error);
 
@@ -503,7 +493,7 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	    !read_id(file, record, GPU, &number, error))
 		return false;
 	passes = g_hash_table_lookup(dump->passes, GUINT_TO_POINTER(number));
-	if (dump->level ? !passes : !is_wanted(dump->filter, kernel, id))
+	if (dump->level ? !passes : !run_filter_takes(dump->filter, kernel, id))
 		return true;
 	if (!passes) {
 		struct run_gpu *gpu = run_gpu_of(dump->run, number);
@@ -528,7 +518,7 @@ static bool read_row(void *data, const struct record *record, GError **error)
 		return join_level(file, record, part, kernel, id, error);
 	if (file->field_of[COUNTER_NAME] >= 0)
 		return read_counter(file, record, part, kernel, id, error);
-	passes_add_dispatch(passes, part->frame, kernel, id);
+	frame_add_dispatch(part->frame, kernel, id);
 	return read_numbers(file, record, part, part->frame->nr_rows - 1, error);
 }
 

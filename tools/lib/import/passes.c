@@ -5,6 +5,7 @@
  * part is a new process, and gets rows of its own.
  */
 #include <math.h>
+#include <string.h>
 #include <util/array.h>
 #include <util/text.h>
 
@@ -41,7 +42,6 @@ struct passes *passes_new(struct run_gpu *gpu)
 	struct passes *passes = g_new0(struct passes, 1);
 
 	passes->gpu = gpu;
-	passes->kernels = g_hash_table_new(g_str_hash, g_str_equal);
 	passes->processes = g_ptr_array_new_with_free_func(free_process);
 	return passes;
 }
@@ -50,7 +50,6 @@ void passes_free(void *data)
 {
 	struct passes *passes = data;
 
-	g_hash_table_unref(passes->kernels);
 	g_ptr_array_unref(passes->processes);
 	g_free(passes);
 }
@@ -60,28 +59,6 @@ struct frame *passes_begin_part(struct passes *passes)
 	if (passes->nr_parts == PASSES_MAX_PARTS)
 		return NULL;
 	return passes->nr_parts++ ? frame_new() : passes->gpu->counts;
-}
-
-void passes_add_dispatch(struct passes *passes, struct frame *part, const char *kernel,
-			 unsigned int id)
-{
-	unsigned int index = GPOINTER_TO_UINT(g_hash_table_lookup(passes->kernels, kernel));
-	struct frame *all = passes->gpu->counts;
-
-	if (!index) {
-		char *name = g_string_chunk_insert(all->strings, kernel);
-
-		g_ptr_array_add(all->kernels, name);
-		index = all->kernels->len;
-		g_hash_table_insert(passes->kernels, name, GUINT_TO_POINTER(index));
-	}
-	column_set(part->kernel_ids, part->nr_rows, index - 1);
-	column_set(part->dispatch_ids, part->nr_rows++, id);
-}
-
-const char *passes_kernel_of(const struct passes *passes, const struct frame *part, size_t row)
-{
-	return passes->gpu->counts->kernels->pdata[(size_t)column_get(part->kernel_ids, row)];
 }
 
 static void *id_of(const struct frame *frame, size_t row)
@@ -148,7 +125,8 @@ static bool has_same_dispatches(const struct frame *all, struct process *process
 			continue;
 		other = GPOINTER_TO_SIZE(found) - 1;
 		if (!found || !g_hash_table_add(seen, id) ||
-		    column_get(all->kernel_ids, other) != column_get(part->kernel_ids, row) ||
+		    strcmp(frame_label(all, LABEL_KERNEL, other),
+			   frame_label(part, LABEL_KERNEL, row)) ||
 		    (all_grids && grids &&
 		     islessgreater(column_get(all_grids, other), column_get(grids, row)))) {
 			*differing = GPOINTER_TO_INT(id);
@@ -190,7 +168,10 @@ static size_t *place_rows(struct frame *all, GHashTable *known, const struct fra
 		void *found = known ? g_hash_table_lookup(known, id_of(part, row)) : NULL;
 
 		places[row] = found ? GPOINTER_TO_SIZE(found) - 1 : all->nr_rows++;
-		column_set(all->kernel_ids, places[row], column_get(part->kernel_ids, row));
+		for (int label = 0; label < NR_LABELS; label++)
+			if (!frame_label(all, label, places[row]))
+				frame_set_label(all, label, places[row],
+						frame_label(part, label, row));
 		column_set(all->dispatch_ids, places[row], column_get(part->dispatch_ids, row));
 	}
 	for (size_t row = 0; known && row < part->nr_rows; row++)

@@ -14,7 +14,6 @@
 /**
  * struct passes - one GPU of a dump
  * @gpu: where its rows go
- * @kernels: for each name in the @kernels of its frame, one more than the index
  * @origin: its first timestamp, if @has_origin
  * @has_origin: see there
  * @nr_parts: the calls of passes_begin_part()
@@ -22,7 +21,6 @@
  */
 struct passes {
 	struct run_gpu *gpu;
-	GHashTable *kernels;
 	uint64_t origin;
 	bool has_origin;
 	unsigned int nr_parts;
@@ -37,13 +35,9 @@ void passes_free(void *passes);
  * or NULL past the limit. The first part's is the GPU's own; the caller frees any other.
  */
 struct frame *passes_begin_part(struct passes *passes);
-void passes_add_dispatch(struct passes *passes, struct frame *part, const char *kernel,
-			 unsigned int id);
 /* Adds a filled part to the GPU's frame, in the order of beginning. @path is for @notes. */
 bool passes_end_part(struct passes *passes, const struct frame *part, const char *path,
 		     GPtrArray *notes, GError **error);
-
-const char *passes_kernel_of(const struct passes *passes, const struct frame *part, size_t row);
 
 /* One more than the row of each dispatch id, from row @first up to @end; 0 if several have it. */
 GHashTable *passes_index(const struct frame *frame, size_t first, size_t end);

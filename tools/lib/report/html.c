@@ -101,7 +101,7 @@ static void put_row(FILE *out, const struct sheet *sheet, const struct sheet_row
 static void put_table(FILE *out, const struct sheet *sheet)
 {
 	g_autoptr(GByteArray) numeric = g_byte_array_new();
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+	g_autoptr(GPtrArray) reasons = string_list_new();
 	g_autoptr(GPtrArray) grid = sheet_grid(sheet, numeric, reasons);
 	char ***texts = (char ***)grid->pdata;
 	bool has_lines = false;
@@ -126,8 +126,7 @@ static void put_table(FILE *out, const struct sheet *sheet)
 	}
 	fputs("</tbody></table></div>\n", out);
 	for (unsigned int i = 0; i < reasons->len; i++)
-		html_put(out, "<div class='dim'>[%u] no value: %s</div>\n", i + 1,
-			 (char *)reasons->pdata[i]);
+		html_put(out, "<div class='dim'>[%u] %s</div>\n", i + 1, (char *)reasons->pdata[i]);
 }
 
 static void put_sheet(FILE *out, const struct sheet *sheet, unsigned int number)

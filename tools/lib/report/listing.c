@@ -27,7 +27,7 @@ static size_t cut_short(struct sheet *sheet, size_t nr_rows)
 
 static unsigned int kernel_of(const struct frame *frame, size_t row)
 {
-	return column_get(frame->kernel_ids, row);
+	return column_get(frame->label_ids[LABEL_KERNEL], row);
 }
 
 static void list_dispatches(struct sheet *sheet, const struct frame *frame)
@@ -38,7 +38,7 @@ static void list_dispatches(struct sheet *sheet, const struct frame *frame)
 	sheet_add_column(sheet, PANEL_TEXT, "Kernel", NULL);
 	for (size_t row = 0; row < nr_shown; row++) {
 		sheet_add_row(sheet, exact_text(column_get(frame->dispatch_ids, row)));
-		sheet_add_text(sheet, frame->kernels->pdata[kernel_of(frame, row)]);
+		sheet_add_text(sheet, frame_label(frame, LABEL_KERNEL, row));
 	}
 }
 
@@ -87,14 +87,15 @@ static void list_kernels(struct sheet *sheet, const struct frame *frame)
 	static const char *const labels[] = { "Count", "Sum(ns)", "Mean(ns)", "Median(ns)", "Pct" };
 	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
 	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
-	g_autofree struct kernel *kernels = g_new0(struct kernel, frame->kernels->len);
+	const GPtrArray *names = frame->labels[LABEL_KERNEL]->list;
+	g_autofree struct kernel *kernels = g_new0(struct kernel, names->len);
 	g_autoptr(GPtrArray) top = g_ptr_array_new();
 	double total = 0;
 
 	for (size_t row = 0; row < frame->nr_rows; row++)
 		kernels[kernel_of(frame, row)].total += duration_of(start, end, row);
-	for (unsigned int i = 0; i < frame->kernels->len; i++) {
-		kernels[i].name = frame->kernels->pdata[i];
+	for (unsigned int i = 0; i < names->len; i++) {
+		kernels[i].name = names->pdata[i];
 		total += kernels[i].total;
 		g_ptr_array_add(top, &kernels[i]);
 	}

@@ -49,6 +49,8 @@ static void print_record(const struct printer *printer, const struct item *item,
 		{ "missed", value->missed, FIELD_OPTIONAL },
 		{ "table", table, extra_number },
 		{ "column", column, FIELD_OPTIONAL },
+		{ "doubt", value->doubt, FIELD_OPTIONAL },
+		{ "others", value->others, FIELD_OPTIONAL },
 		{},
 	};
 
@@ -70,6 +72,7 @@ static void print_item(const struct printer *printer, const struct item *item,
 	const char *number = value->is_count ? count_text(value->count) :
 					       rounded_text(value->number);
 	g_autoptr(GString) remark = g_string_new(value->reason);
+	g_autofree char *mark = value->reason ? NULL : sheet_format_mark(value);
 	struct output *output = printer->output;
 	char time[NUMBER_SIZE] = "";
 
@@ -94,6 +97,8 @@ static void print_item(const struct printer *printer, const struct item *item,
 		g_string_append_printf(remark, "; of %s", item->of);
 	if (value->missed)
 		g_string_append_printf(remark, "; without %s", value->missed);
+	if (mark)
+		g_string_append_printf(remark, "; %s", mark);
 	print_table_line(printer, time, gpu ? count_text(gpu->number) : "all", item->name,
 			 value->reason ? "-" : number, item->unit, remark->str);
 }

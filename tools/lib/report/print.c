@@ -38,7 +38,7 @@ void print_line(FILE *out, const char *format, ...)
 static void print_rows(const struct sheet *sheet, FILE *out)
 {
 	g_autoptr(GByteArray) numeric = g_byte_array_new();
-	g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+	g_autoptr(GPtrArray) reasons = string_list_new();
 	g_autoptr(GPtrArray) grid = sheet_grid(sheet, numeric, reasons);
 	g_autofree unsigned int *widths = g_new0(unsigned int, numeric->len);
 	char ***cells = (char ***)grid->pdata;
@@ -59,7 +59,7 @@ static void print_rows(const struct sheet *sheet, FILE *out)
 		print_line(out, "%s", line->str);
 	}
 	for (unsigned int i = 0; i < reasons->len; i++)
-		print_line(out, "  [%u] no value: %s", i + 1, (char *)reasons->pdata[i]);
+		print_line(out, "  [%u] %s", i + 1, (char *)reasons->pdata[i]);
 }
 
 void report_print_text(const struct report *report, FILE *out)
@@ -104,12 +104,13 @@ static void print_cell(const struct sheet *sheet, const struct sheet_row *row,
 	json_t *value = cell->reason ? json_null() :
 			cell->text   ? json_string(cell->text) :
 				       to_json(cell->number);
-	json_t *line = json_pack("{so* ss so ss* ss si so ss* si ss ss}", "time",
+	json_t *line = json_pack("{so* ss so ss* ss si so ss* ss* ss* si ss ss}", "time",
 				 printer->time < 0 ? NULL : json_real(printer->time), "name",
 				 row->name, "value", value, "reason", cell->reason, "unit",
 				 column->unit ?: row->unit, "gpu", sheet->gpu->number, "coverage",
-				 to_json(cell->coverage), "missed", cell->missed, "table",
-				 sheet->id, "column", column->label, "row", row->label);
+				 to_json(cell->coverage), "missed", cell->missed, "doubt",
+				 cell->doubt, "others", cell->others, "table", sheet->id, "column",
+				 column->label, "row", row->label);
 
 	json_dumpf(line, printer->out, 0);
 	fputc('\n', printer->out);

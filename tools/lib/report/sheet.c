@@ -117,18 +117,32 @@ char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame)
 	return g_string_free(text, false);
 }
 
-static char *format_cell(const struct value *cell, GPtrArray *reasons, GHashTable *numbers)
+char *sheet_format_mark(const struct value *value)
 {
-	if (!cell->reason)
-		return g_strdup(cell->text) ?: sheet_format_number(cell->number);
-	if (cell->reason == sheet_empty)
-		return g_strdup("");
-	if (!g_hash_table_contains(numbers, cell->reason)) {
-		g_ptr_array_add(reasons, (char *)cell->reason);
-		g_hash_table_insert(numbers, (char *)cell->reason, GUINT_TO_POINTER(reasons->len));
+	if (value->reason)
+		return g_strconcat("no value: ", value->reason, NULL);
+	if (!value->others)
+		return value->doubt ? g_strconcat("in doubt: ", value->doubt, NULL) : NULL;
+	return g_strconcat("may hold the work of ", value->others,
+			   value->doubt ? "; in doubt: " : NULL, value->doubt, NULL);
+}
+
+static char *format_cell(const struct value *cell, GPtrArray *footnotes, GHashTable *numbers)
+{
+	g_autofree char *text = cell->reason	     ? g_strdup("") :
+				g_strdup(cell->text) ?:
+						       sheet_format_number(cell->number);
+	g_autofree char *mark = cell->reason == sheet_empty ? NULL : sheet_format_mark(cell);
+
+	if (!mark)
+		return g_steal_pointer(&text);
+	if (!g_hash_table_contains(numbers, mark)) {
+		g_ptr_array_add(footnotes, g_strdup(mark));
+		g_hash_table_insert(numbers, footnotes->pdata[footnotes->len - 1],
+				    GUINT_TO_POINTER(footnotes->len));
 	}
-	return g_strdup_printf("[%u]",
-			       GPOINTER_TO_UINT(g_hash_table_lookup(numbers, cell->reason)));
+	return g_strdup_printf("%s%s[%u]", text, *text ? " " : "",
+			       GPOINTER_TO_UINT(g_hash_table_lookup(numbers, mark)));
 }
 
 static double coverage_of(const struct sheet_row *row)
@@ -162,7 +176,7 @@ static void end_line(GPtrArray *grid, GPtrArray *line)
 	g_ptr_array_add(grid, g_ptr_array_steal(line, NULL));
 }
 
-GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *reasons)
+GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *footnotes)
 {
 	GPtrArray *grid = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev);
 	g_autoptr(GHashTable) numbers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -188,7 +202,7 @@ GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray 
 	for_each_item(const struct sheet_row, row, sheet->rows) {
 		g_ptr_array_add(line, g_strdup(row->label));
 		for (unsigned int j = 0; j < row->cells->len; j++)
-			g_ptr_array_add(line, format_cell(sheet_cell(row, j), reasons, numbers));
+			g_ptr_array_add(line, format_cell(sheet_cell(row, j), footnotes, numbers));
 		if (has_unit)
 			g_ptr_array_add(line, g_strdup(row->unit));
 		if (is_scaled)

@@ -93,14 +93,17 @@ void listing_fill(struct sheet *sheet, const char *file);
 char *sheet_format_number(double number);
 /* Empty for all of the time. */
 char *sheet_format_coverage(double coverage);
+/* Why a value is absent, or what it may hold besides its own work; otherwise NULL. */
+char *sheet_format_mark(const struct value *value);
 /* Such as "GPU 0 (gfx90a), 3 dispatches". */
 char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame);
 
 /*
  * The strings of a table: the header, then each row; each is a vector. The unit, the
  * coverage and the gloss are columns where any row has one. @numeric tells which are numbers.
- * A cell that was not measured is "[N]", for the Nth string of @reasons.
+ * A cell that was not measured is "[N]", and one in doubt ends so, for the Nth string of
+ * @footnotes, a string_list_new().
  */
-GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *reasons);
+GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *footnotes);
 
 #endif /* REPORT_SHEET_H */

@@ -78,6 +78,11 @@ static void column_free(void *data)
 {
 	struct column *column = data;
 
+	if (!column)
+		return;
+	for (int i = 0; i < COLUMN_NR_MARKS; i++)
+		column_free(column->marks[i]);
+	column_free(column->coverages);
 	g_ptr_array_unref(column->chunks);
 	g_free(column->name);
 	g_free(column->level);
@@ -166,6 +171,117 @@ double column_get(const struct column *column, size_t row)
 	return chunk_get(column->chunks->pdata[index], row % CHUNK_ROWS);
 }
 
+static void column_clear(struct column *column, size_t row)
+{
+	if (!column || isnan(column_get(column, row)))
+		return;
+	chunk_set(column->chunks->pdata[row / CHUNK_ROWS], row % CHUNK_ROWS, NAN);
+	column->nr_values--;
+}
+
+static struct names *names_new(void)
+{
+	struct names names = { g_ptr_array_new(), g_hash_table_new(g_str_hash, g_str_equal) };
+
+	return g_memdup2(&names, sizeof(names));
+}
+
+static void names_free(struct names *names)
+{
+	g_ptr_array_unref(names->list);
+	g_hash_table_unref(names->numbers);
+	g_free(names);
+}
+
+/* Gives @row of @ids the index of @text among @names, and returns the text as it is kept. */
+static const char *set_name(struct column *ids, size_t row, struct names *names, const char *text)
+{
+	unsigned int number = GPOINTER_TO_UINT(g_hash_table_lookup(names->numbers, text));
+
+	if (!number) {
+		text = frame_string(ids->frame, text);
+		number = GPOINTER_TO_UINT(g_hash_table_lookup(names->numbers, text));
+	}
+	if (!number) {
+		g_ptr_array_add(names->list, (char *)text);
+		number = names->list->len;
+		g_hash_table_insert(names->numbers, (char *)text, GUINT_TO_POINTER(number));
+	}
+	column_set(ids, row, number - 1);
+	return names->list->pdata[number - 1];
+}
+
+static const char *get_name(const struct column *ids, size_t row, const struct names *names)
+{
+	double index = ids ? column_get(ids, row) : NAN;
+
+	return isnan(index) ? NULL : names->list->pdata[(size_t)index];
+}
+
+static const char **mark_of(struct value *value, int kind)
+{
+	const char **marks[COLUMN_NR_MARKS] = { &value->reason, &value->missed, &value->doubt,
+						&value->others };
+
+	return marks[kind];
+}
+
+void column_set_cell(struct column *column, size_t row, const struct value *value)
+{
+	struct value kept = *value;
+
+	for (int i = 0; i < COLUMN_NR_MARKS; i++) {
+		const char **text = mark_of(&kept, i);
+
+		column_clear(column->marks[i], row);
+		if (!*text)
+			continue;
+		column->marks[i] = column->marks[i] ?: column_new(column->frame);
+		*text = set_name(column->marks[i], row, column->frame->marks, *text);
+	}
+	column_clear(column->coverages, row);
+	column_clear(column, row);
+	if (kept.reason) {
+		column->summary.reason = column->summary.reason ?: kept.reason;
+		return;
+	}
+	if (kept.coverage != 1) {
+		column->coverages = column->coverages ?: column_new(column->frame);
+		column_set(column->coverages, row, kept.coverage);
+	}
+	column_set(column, row, kept.number);
+	value_depend_on(&column->summary, &kept);
+}
+
+struct value column_cell(const struct column *column, size_t row)
+{
+	struct value value = { .number = column_get(column, row), .coverage = 1 };
+
+	for (int i = 0; i < COLUMN_NR_MARKS; i++)
+		*mark_of(&value, i) = get_name(column->marks[i], row, column->frame->marks);
+	if (column->coverages && !isnan(column_get(column->coverages, row)))
+		value.coverage = column_get(column->coverages, row);
+	return value;
+}
+
+void frame_set_label(struct frame *frame, enum label label, size_t row, const char *text)
+{
+	if (text)
+		set_name(frame->label_ids[label], row, frame->labels[label], text);
+}
+
+const char *frame_label(const struct frame *frame, enum label label, size_t row)
+{
+	return get_name(frame->label_ids[label], row, frame->labels[label]);
+}
+
+size_t frame_add_dispatch(struct frame *frame, const char *kernel, uint64_t id)
+{
+	frame_set_label(frame, LABEL_KERNEL, frame->nr_rows, kernel);
+	column_set(frame->dispatch_ids, frame->nr_rows, id);
+	return frame->nr_rows++;
+}
+
 struct frame *frame_new(void)
 {
 	struct frame *frame = g_new0(struct frame, 1);
@@ -173,8 +289,11 @@ struct frame *frame_new(void)
 	frame->columns = g_ptr_array_new_with_free_func(column_free);
 	frame->by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	frame->dispatch_ids = column_new(frame);
-	frame->kernel_ids = column_new(frame);
-	frame->kernels = g_ptr_array_new();
+	for (int i = 0; i < NR_LABELS; i++) {
+		frame->label_ids[i] = column_new(frame);
+		frame->labels[i] = names_new();
+	}
+	frame->marks = names_new();
 	frame->strings = g_string_chunk_new(4096);
 	return frame;
 }
@@ -184,8 +303,11 @@ void frame_free(struct frame *frame)
 	g_ptr_array_unref(frame->columns);
 	g_hash_table_unref(frame->by_key);
 	column_free(frame->dispatch_ids);
-	column_free(frame->kernel_ids);
-	g_ptr_array_unref(frame->kernels);
+	for (int i = 0; i < NR_LABELS; i++) {
+		column_free(frame->label_ids[i]);
+		names_free(frame->labels[i]);
+	}
+	names_free(frame->marks);
 	g_string_chunk_free(frame->strings);
 	g_free(frame);
 }
@@ -198,7 +320,7 @@ bool frame_is_too_large(const struct frame *frame)
 
 bool frame_has_dispatches(const struct frame *frame)
 {
-	return frame->kernels->len;
+	return frame->labels[LABEL_KERNEL]->list->len;
 }
 
 const char *frame_printf(const struct frame *frame, const char *format, ...)
@@ -269,14 +391,9 @@ struct value frame_add_value(struct frame *frame, const char *name, int group, s
 
 	if (column->values && column->values->len > row)
 		return *column_value(column, row);
-	value.reason = frame_string(frame, value.reason);
-	value.missed = frame_string(frame, value.missed);
-	if (value.reason) {
-		column_explain(column, "%s", value.reason);
-	} else {
-		column_set(column, row, value.number);
-		value_depend_on(&column->summary, &value);
-	}
+	for (int i = 0; i < COLUMN_NR_MARKS; i++)
+		*mark_of(&value, i) = frame_string(frame, *mark_of(&value, i));
+	column_set_cell(column, row, &value);
 	if (frame->keeps_values) {
 		column->values = column->values ?: g_array_new(false, true, sizeof(value));
 		g_array_insert_val(column->values, row, value);

@@ -20,15 +20,38 @@
 /* The group of a period's own start and end. A group of counts may have another end. */
 #define FRAME_NO_GROUP (-1)
 
+/* What the rows of dispatches are told apart by. A process is called "PID (COMMAND)", or "PID". */
+enum label {
+	LABEL_KERNEL,
+	LABEL_REGION,
+	LABEL_PROCESS,
+	NR_LABELS,
+};
+
+/* The strings of a struct value that a column keeps for each row. */
+#define COLUMN_NR_MARKS 4
+
+/**
+ * struct names - distinct strings, which rows refer to by number
+ * @list: in the order of first use
+ * @numbers: for each, one more than its index
+ */
+struct names {
+	GPtrArray *list;
+	GHashTable *numbers;
+};
+
 /**
  * struct column - the values of one name; a row that has none reads as NaN
  * @name: as its file spells it
  * @level: the level event whose file it is from, or NULL
  * @group: columns with the same number were measured together
  * @is_count: in a dump, it is an event or a metric, and no attribute of a dispatch
- * @summary: the least coverage of the rows, and the first reason and missed processes
+ * @summary: the least coverage of the rows, and the first of each kind of mark
  * @nr_values: the rows that have a number
  * @chunks: the numbers
+ * @marks: for each kind, the index in the frame's @marks of the rows that have one; or NULL
+ * @coverages: of the rows where that is not 1; or NULL
  * @values: the whole struct value of each row, if the frame keeps them; else NULL
  * @twin: the next column whose name means the same
  * @frame: its frame
@@ -41,6 +64,8 @@ struct column {
 	struct value summary;
 	size_t nr_values;
 	GPtrArray *chunks;
+	struct column *marks[COLUMN_NR_MARKS];
+	struct column *coverages;
 	GArray *values;
 	struct column *twin;
 	const struct frame *frame;
@@ -53,10 +78,11 @@ struct column {
  * @by_key: the first column of each meaning
  * @most_twins: the most columns that have one meaning
  * @dispatch_ids: of the rows, if they are dispatches
- * @kernel_ids: likewise: indices of @kernels
- * @kernels: the distinct kernel names
+ * @label_ids: likewise, for each enum label: indices of @labels
+ * @labels: the distinct kernels, regions and processes
+ * @marks: the distinct reasons, doubts and so on of its cells
  * @keeps_values: see struct column; they take far more room than the numbers
- * @strings: holds the @kernels, and the strings of values
+ * @strings: holds the @labels, and the strings of values
  */
 struct frame {
 	size_t nr_rows;
@@ -64,8 +90,9 @@ struct frame {
 	GHashTable *by_key;
 	unsigned int most_twins;
 	struct column *dispatch_ids;
-	struct column *kernel_ids;
-	GPtrArray *kernels;
+	struct column *label_ids[NR_LABELS];
+	struct names *labels[NR_LABELS];
+	struct names *marks;
 	bool keeps_values;
 	GStringChunk *strings;
 };
@@ -79,6 +106,13 @@ bool frame_has_dispatches(const struct frame *frame);
 /* Both give valid UTF-8 that lives as long as @frame. @text may be NULL. */
 #define frame_string(frame, text) keep_text((frame)->strings, text)
 const char *frame_printf(const struct frame *frame, const char *format, ...) __printf(2, 3);
+
+/* Adds a row, and returns it. Its times and sizes are columns, such as FRAME_START. */
+size_t frame_add_dispatch(struct frame *frame, const char *kernel, uint64_t id);
+/* @text is copied. NULL changes nothing. */
+void frame_set_label(struct frame *frame, enum label label, size_t row, const char *text);
+/* NULL if the row has none. */
+const char *frame_label(const struct frame *frame, enum label label, size_t row);
 
 /* Adds a row. Times are since the start of the run. */
 void frame_add_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns);
@@ -111,6 +145,12 @@ bool frame_is_attribute(const char *name);
 					    frame_printf((column)->frame, __VA_ARGS__))
 void column_set(struct column *column, size_t row, double value);
 double column_get(const struct column *column, size_t row);
+/*
+ * The same with the row's own reason, coverage, missed, doubt and others, whose strings are
+ * copied. Setting replaces all of that. A row that was never set has NaN and no reason.
+ */
+void column_set_cell(struct column *column, size_t row, const struct value *value);
+struct value column_cell(const struct column *column, size_t row);
 #define column_value(column, row) (&g_array_index((column)->values, struct value, row))
 
 #endif /* RUN_FRAME_H */

@@ -2,6 +2,7 @@
 /* Runs, and what is known of their GPUs. */
 #include <math.h>
 #include <string.h>
+#include <util/demangle.h>
 
 #include "run.h"
 
@@ -38,6 +39,7 @@ static void free_gpu(void *data)
 	g_hash_table_unref(gpu->layouts);
 	frame_free(gpu->counts);
 	frame_free(gpu->intervals);
+	frame_free(gpu->unattributed);
 	frame_free(gpu->recent);
 	g_ptr_array_unref(gpu->guesses);
 	g_ptr_array_unref(gpu->items);
@@ -90,12 +92,26 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	gpu->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
+	gpu->unattributed = frame_new();
 	gpu->recent = frame_new();
 	gpu->items = g_ptr_array_new_with_free_func(free_item);
 	gpu->guesses = g_ptr_array_new_with_free_func(g_free);
 	g_ptr_array_set_size(gpu->guesses, 2 * AMDGPU_PERF_MAX_BLOCKS);
 	g_ptr_array_insert(run->gpus, i, gpu);
 	return gpu;
+}
+
+bool run_filter_takes(const struct run_filter *filter, const char *kernel, uint64_t id)
+{
+	if (id < filter->first || (filter->end && id >= filter->end))
+		return false;
+	for (char **part = filter->kernels; part && *part; part++) {
+		g_autofree char *demangled = demangle_kernel(*part);
+
+		if (strstr(kernel, *part) || (*demangled && strstr(kernel, demangled)))
+			return true;
+	}
+	return !filter->kernels;
 }
 
 static const char *first_name(const char *name)

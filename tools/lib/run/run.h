@@ -68,6 +68,7 @@ struct item {
  * @guesses: those that run_layout() has worked out instead
  * @counts: one row for the whole run, or a row for each dispatch
  * @intervals: a row for each interval
+ * @unattributed: with dispatches, one period with the counts of work outside them; or no row
  * @recent: one row for the latest interval; this and the rest only while counting
  * @items: each struct item, which it owns
  * @missed: for each period, the processes that its gated events have missed, or NULL
@@ -82,6 +83,7 @@ struct run_gpu {
 	GPtrArray *guesses;
 	struct frame *counts;
 	struct frame *intervals;
+	struct frame *unattributed;
 	struct frame *recent;
 	GPtrArray *items;
 	char *missed[NR_PERIODS];
@@ -128,6 +130,9 @@ struct run_filter {
 	uint64_t first;
 	uint64_t end;
 };
+
+/* @kernel is demangled; the filter's strings may be whole symbols too. */
+bool run_filter_takes(const struct run_filter *filter, const char *kernel, uint64_t id);
 
 /* Reads a saved run, a dump's CSV file, or a folder that holds either. */
 struct run *run_read(const char *path, const struct run_filter *filter, GError **error);

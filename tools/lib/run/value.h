@@ -20,6 +20,8 @@ struct reading {
  * @reason: why there is no value, or NULL
  * @coverage: the share of the period that was counted, 0 to 1; the least of a formula's counts
  * @missed: the processes whose work it lacks, or NULL
+ * @doubt: why it may hold more than its own work, or NULL
+ * @others: the processes outside the command that had queues on the GPU, or NULL
  * @is_count: it was just counted, and so has the next two
  * @count: @number with all of its 64 bits
  * @reading: what it was made from
@@ -30,6 +32,8 @@ struct value {
 	const char *reason;
 	double coverage;
 	const char *missed;
+	const char *doubt;
+	const char *others;
 	bool is_count;
 	uint64_t count;
 	struct reading reading;
@@ -41,6 +45,8 @@ static inline void value_depend_on(struct value *value, const struct value *inpu
 	if (input->coverage < value->coverage)
 		value->coverage = input->coverage;
 	value->missed = value->missed ?: input->missed;
+	value->doubt = value->doubt ?: input->doubt;
+	value->others = value->others ?: input->others;
 }
 
 #endif /* RUN_VALUE_H */

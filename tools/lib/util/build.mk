@@ -19,7 +19,9 @@ $(1): $(call objects,$(2))
 endef
 
 UTIL_SOURCES := $(wildcard tools/lib/util/*.c)
-UTIL_LIBS := $(BUILD)/obj/libutil.a -lyaml $(GLIB_LIBS)
+UTIL_LIBS := $(BUILD)/obj/libutil.a -lyaml -liberty $(GLIB_LIBS)
 
 $(call objects,$(UTIL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
+# Debian has <demangle.h> in a folder of its own.
+$(call objects,tools/lib/util/demangle.c): PART_CFLAGS += -idirafter /usr/include/libiberty
 $(eval $(call archive,$(BUILD)/obj/libutil.a,$(UTIL_SOURCES)))
