@@ -54,6 +54,7 @@ enum {
  * @due: when the first packet may run, if it is being slowed down
  * @load: what the first packet has started
  * @started: when the first packet's turn came, or 0 before that
+ * @busy: the first packet has had to wait
  */
 struct user_queue {
 	struct gpu *gpu;
@@ -64,6 +65,7 @@ struct user_queue {
 	u64 due;
 	struct load *load;
 	u64 started;
+	bool busy;
 };
 
 /* Where COMPUTE_PERFCOUNT_ENABLE is kept for the @nth XCC of the partition. */
@@ -173,6 +175,14 @@ static u64 run_dispatch(struct user_queue *user, const u32 *packet)
 	return 0;
 }
 
+/* Nothing tells the device of a store to memory. A short wait is seen to end sooner. */
+static u64 next_look(const struct user_queue *user)
+{
+	u64 now = monotonic_ns();
+
+	return now + CLAMP((now - user->started) / 8, POLL_NS / 25, POLL_NS);
+}
+
 static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)
 {
 	unsigned int signals = 0, satisfied = 0;
@@ -185,7 +195,7 @@ static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)
 		signals++;
 		satisfied += !memory_load(user->gpu, user->queue->root, signal + SIGNAL_VALUE, 8);
 	}
-	return (all ? satisfied == signals : satisfied) ? 0 : monotonic_ns() + POLL_NS;
+	return (all ? satisfied == signals : satisfied) ? 0 : next_look(user);
 }
 
 /* Waits until some bits of a signal meet a condition. Without a signal it waits for nothing. */
@@ -212,7 +222,7 @@ static u64 run_barrier_value(struct user_queue *user, const u32 *packet)
 		met = condition == EQUAL || condition == NOT_LESS;
 	else
 		met = condition == NOT_EQUAL || condition == (value < wanted ? LESS : NOT_LESS);
-	return met ? 0 : monotonic_ns() + POLL_NS;
+	return met ? 0 : next_look(user);
 }
 
 static u64 run_packet(struct user_queue *user, const u32 *packet)
@@ -260,6 +270,13 @@ static void complete(struct gpu *gpu, struct queue *queue, u64 signal)
 	}
 }
 
+static void set_busy(struct user_queue *user, bool busy)
+{
+	if (user->busy != busy)
+		counters_set_busy(user->gpu->counters, user->pm4.xccs, busy);
+	user->busy = busy;
+}
+
 static void run_queue(struct gpu *gpu, void *data)
 {
 	struct user_queue *user = data;
@@ -274,6 +291,7 @@ static void run_queue(struct gpu *gpu, void *data)
 			return;
 		memory_read(gpu, queue->root, address, packet, sizeof(packet));
 		again = run_packet(user, packet);
+		set_busy(user, again && user->started);
 		if (again) {
 			timer_start(gpu, &user->timer, again);
 			return;
@@ -329,6 +347,7 @@ void user_queue_unmap(struct gpu *gpu, struct queue *queue)
 {
 	if (queue->user->load)
 		load_pause_at(queue->user->load, monotonic_ns());
+	set_busy(queue->user, false);
 	timer_stop(gpu, &queue->user->timer);
 	g_clear_pointer(&queue->user, g_free);
 }

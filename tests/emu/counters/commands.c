@@ -97,6 +97,7 @@ static void clear_faults(struct counters *counters)
 	counters->no_clock = false;
 	counters->desktop = false;
 	counters->low_vmid = false;
+	counters->free_clocks = false;
 	counters->delay_ns = 0;
 	counters->ignores_descriptor = false;
 	counters->ignores_packet = false;
@@ -172,6 +173,8 @@ bool counters_command(struct counters *counters, const char *command, FILE *repl
 		counters->desktop = true;
 	} else if (!strcmp(command, "low-vmid")) {
 		counters->low_vmid = true;
+	} else if (!strcmp(command, "free-clocks")) {
+		counters->free_clocks = true;
 	} else if (!strcmp(command, "miscount")) {
 		set_flaw_everywhere(counters, FLAW_MISCOUNT, true);
 	} else if (!strcmp(command, "ignore descriptor")) {

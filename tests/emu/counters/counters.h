@@ -48,6 +48,8 @@ void counters_set_power(struct counters *counters, bool stable, bool gfxoff_allo
 void counters_set_vmids(struct counters *counters, uint32_t vmids);
 /* The graphics core has nothing to do. If GFXOFF is allowed, it strikes at once. */
 void counters_idle(struct counters *counters);
+/* A queue on the XCCs in the mask @xccs begins or ends a wait, at a barrier or for a kernel. */
+void counters_set_busy(struct counters *counters, uint32_t xccs, bool busy);
 
 /*
  * Starts the share of @program that falls to the XCCs in the mask @xccs, of

@@ -195,11 +195,42 @@ static void advance_item(struct counters *counters, const struct load *load,
 	}
 }
 
+static void tick(struct counters *counters, const char *event, uint32_t xccs, uint64_t cycles)
+{
+	struct load clock = { .xccs = xccs };
+	struct load_item item = { cycles, BLOCK_GRBM, event_by_name(counters->chip_id, event),
+				  LOAD_EACH };
+
+	advance_item(counters, &clock, &item, 1);
+}
+
+/* The clock has 1 GHz. */
+static void run_clocks(struct counters *counters, uint64_t ns)
+{
+	uint32_t busy = 0;
+
+	for (unsigned int n = 0; n < counters->topology.xccs; n++)
+		busy |= !!counters->xccs[n].busy_queues << n;
+	tick(counters, "GRBM_COUNT", UINT32_MAX, ns);
+	tick(counters, "GRBM_GUI_ACTIVE", busy, ns);
+}
+
+void counters_set_busy(struct counters *counters, uint32_t xccs, bool busy)
+{
+	loads_settle(counters);
+	for (unsigned int n = 0; n < counters->topology.xccs; n++)
+		if (xccs >> n & 1)
+			counters->xccs[n].busy_queues += busy ? 1 : -1;
+}
+
 void loads_settle(struct counters *counters)
 {
 	uint64_t now = counters->host.now();
 	struct load *load;
 
+	if (counters->free_clocks)
+		run_clocks(counters, now - counters->settled);
+	counters->settled = now;
 	LIST_FOREACH(load, &counters->loads, link) {
 		uint64_t until = MIN(now, load->pause);
 		uint64_t elapsed = until < load_end(load) ? until - load->start :

@@ -76,6 +76,8 @@ struct xcc {
 	bool sq_dead;
 	/* The other profiler, and not the guest, last wrote CP_PERFMON_CNTL. */
 	bool foreign_state;
+	/* The queues that are in the middle of a packet. */
+	unsigned int busy_queues;
 	uint64_t samples;
 	uint64_t resets;
 };
@@ -131,6 +133,8 @@ struct counters {
 	/* Mask of the VMIDs that processes run under. */
 	uint32_t process_vmids;
 	LIST_HEAD(, load) loads;
+	/* When loads_settle() last ran. */
+	uint64_t settled;
 
 	bool hung;
 	bool all_ones;
@@ -140,6 +144,7 @@ struct counters {
 	bool no_clock;
 	bool desktop;
 	bool low_vmid;
+	bool free_clocks;
 	bool ignores_descriptor;
 	bool ignores_packet;
 	uint64_t delay_ns;

@@ -28,6 +28,8 @@ static const char usage[] =
 	"  stuck               32-bit counters fill; on gfx11 only a write empties them\n"
 	"  desktop             a display runs 1163 waves of its own beside each load\n"
 	"  low-vmid            jobs run under the VMID of that display\n"
+	"  free-clocks         GRBM_COUNT runs at 1 GHz, and so does GRBM_GUI_ACTIVE\n"
+	"                      while a queue waits at a barrier or for a kernel\n"
 	"  miscount [BLOCK]    counters count about a quarter too much\n"
 	"  inflate BLOCK       it counts eight times as much\n"
 	"  short BLOCK         it lacks its last slot, whose registers read as 0\n"
