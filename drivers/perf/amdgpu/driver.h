@@ -155,6 +155,8 @@ struct amdgpu_perf_gpu {
 	u64 drawn;
 	u64 served;
 	bool sample_wanted;
+	/* An event was enabled or disabled since the last pass began. */
+	bool switched;
 	bool probe_wanted;
 	bool takeover_wanted;
 	int takeover_error;

@@ -201,6 +201,7 @@ static void commit(struct amdgpu_perf_event *event, u64 now)
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 	u64 ticket = ++gpu->drawn;
 
+	gpu->switched = true;
 	amdgpu_perf_wake_by(gpu, event->barrier ? now : now + NOWAIT_DELAY_NS);
 	if (event->added) {
 		event->epoch++;

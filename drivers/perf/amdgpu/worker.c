@@ -76,7 +76,8 @@ int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_fault
 
 /*
  * Waits until all that was asked for has happened, and every running event has a new
- * sample. Without @hurry, that sample comes no sooner than it would have anyway.
+ * sample. Without @hurry, that sample comes no sooner than it would have anyway. After an
+ * enabling or disabling it comes at once, as it does for an event that waits by itself.
  */
 int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry)
 {
@@ -85,8 +86,10 @@ int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry)
 	amdgpu_perf_lock(gpu);
 	ticket = ++gpu->drawn;
 	gpu->sample_wanted = true;
-	amdgpu_perf_wake_by(gpu, hurry ? amdgpu_perf_rested_ns(gpu) :
-					 gpu->ended_ns + AMDGPU_PERF_SAMPLE_PERIOD_NS);
+	if (hurry)
+		amdgpu_perf_wake_by(gpu, gpu->switched ? 0 : amdgpu_perf_rested_ns(gpu));
+	else
+		amdgpu_perf_wake_by(gpu, gpu->ended_ns + AMDGPU_PERF_SAMPLE_PERIOD_NS);
 	amdgpu_perf_unlock(gpu);
 	return amdgpu_perf_wait(gpu, ticket, false);
 }
@@ -112,6 +115,7 @@ static void serve(struct amdgpu_perf_gpu *gpu)
 	probe = gpu->probe_wanted;
 	gpu->sample_wanted = false;
 	gpu->probe_wanted = false;
+	gpu->switched = false;
 	gpu->wake_ns = AMDGPU_PERF_NEVER;
 	amdgpu_perf_unlock(gpu);
 
