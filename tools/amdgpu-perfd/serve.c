@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <errno.h>
+#include <stdio.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
@@ -103,8 +104,9 @@ static void forward(struct gpu *gpu)
 			return;
 		}
 		gpu->worker = pid;
-		if (gpu_read_partition(gpu))
-			gpu_publish(gpu);
+		snprintf(gpu->status.worker, sizeof(gpu->status.worker), "%d", pid);
+		gpu_read_partition(gpu);
+		gpu_publish(gpu);
 	}
 	/* If the worker is dead, its socket will say so. */
 	send(gpu->socket, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);

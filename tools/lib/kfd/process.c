@@ -11,29 +11,34 @@
 #define QUEUE_TYPE_COMPUTE "0"
 #define RECORD		   "/memfd:" DECLARATION_PREFIX
 
+struct queue_search {
+	char folder[sizeof(KFD_CLIENTS) + 24];
+	void (*found)(uint32_t id, uint32_t gpu_id, void *data);
+	void *data;
+	unsigned int count;
+};
+
+static void read_queue(unsigned int id, void *data)
+{
+	struct queue_search *search = data;
+	char type[8], gpu_id[16];
+
+	if (!read_text(type, sizeof(type), "%s/%u/type", search->folder, id) ||
+	    !read_text(gpu_id, sizeof(gpu_id), "%s/%u/gpuid", search->folder, id))
+		return;
+	search->count++;
+	if (!strcmp(type, QUEUE_TYPE_COMPUTE))
+		search->found(id, strtoul(gpu_id, NULL, 10), search->data);
+}
+
 unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_id, void *data),
 			    void *data)
 {
-	char path[sizeof(KFD_CLIENTS) + 24], type[8], id[16];
-	unsigned int count = 0;
-	struct dirent *entry;
-	DIR *dir;
+	struct queue_search search = { .found = found, .data = data };
 
-	snprintf(path, sizeof(path), KFD_CLIENTS "/%d/queues", pid);
-	dir = opendir(path);
-	if (!dir)
-		return 0;
-	while ((entry = readdir(dir))) {
-		if (*entry->d_name == '.' ||
-		    !read_text(type, sizeof(type), "%s/%s/type", path, entry->d_name) ||
-		    !read_text(id, sizeof(id), "%s/%s/gpuid", path, entry->d_name))
-			continue;
-		count++;
-		if (!strcmp(type, QUEUE_TYPE_COMPUTE))
-			found(strtoul(entry->d_name, NULL, 10), strtoul(id, NULL, 10), data);
-	}
-	closedir(dir);
-	return count;
+	snprintf(search.folder, sizeof(search.folder), KFD_CLIENTS "/%d/queues", pid);
+	for_each_number_in(search.folder, read_queue, &search);
+	return search.count;
 }
 
 static bool has_memory(pid_t pid, pid_t thread)

@@ -19,8 +19,8 @@ static const struct field {
 	size_t offset;
 	size_t size;
 } fields[] = {
-	{ FIELD(chip) },      { FIELD(route) }, { FIELD(gate) },
-	{ FIELD(partition) }, { FIELD(clock) }, { FIELD(problem) },
+	{ FIELD(chip) },  { FIELD(route) },   { FIELD(gate) },	 { FIELD(partition) },
+	{ FIELD(clock) }, { FIELD(problem) }, { FIELD(worker) },
 };
 
 static void parse_line(struct gpu_status *status, const char *key, const char *value)

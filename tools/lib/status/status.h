@@ -51,6 +51,7 @@ struct missed_process {
  * @partition: the compute partition mode, or empty for a chip without any
  * @clock: "wrong" if the GPU's clock has failed its trial and the host's is used, or empty
  * @problem: why the daemon's latest attempt to serve the GPU failed, or empty
+ * @worker: the pid of the latest worker, whose queue on the GPU runs no waves; or empty
  * @nr_missed: length of @missed
  * @missed: the latest missed processes, in no order
  */
@@ -61,6 +62,7 @@ struct gpu_status {
 	char partition[16];
 	char clock[16];
 	char problem[200];
+	char worker[16];
 	unsigned int nr_missed;
 	struct missed_process missed[GPU_STATUS_MAX_MISSED];
 };
