@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf stat: counts events, metrics and panels around a command. */
 #include <errno.h>
-#include <import/request.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 
@@ -27,8 +26,7 @@ struct stat_options {
 
 struct stat_run {
 	struct stat_options *options;
-	struct request *request;
-	enum norm norm;
+	struct inputs inputs;
 	struct measure *measure;
 	struct output output;
 	struct workload workload;
@@ -86,9 +84,10 @@ static void show_period(struct stat_run *stat, enum period period)
 {
 	/* A panel may ask for the current clocks. */
 	for_each_item(const struct device, device, stat->measure->devices)
-		if (stat->request->panels->len)
+		if (stat->inputs.request->panels->len)
 			gpu_read_clocks(device->gpu, device->results);
-	print_period(&stat->output, stat->measure->run, period, stat->request->panels, stat->norm);
+	print_period(&stat->output, stat->measure->run, period, stat->inputs.request->panels,
+		     stat->inputs.norm);
 	fflush(stat->output.file);
 }
 
@@ -178,11 +177,9 @@ static void print_footer(const struct output *output, const struct measure *meas
 static bool count(struct stat_run *stat, char **command, GError **error)
 {
 	const struct stat_options *options = stat->options;
-	g_autofree char *words = shell_words(command);
-	g_autofree char *line = printable(words);
 	struct measure *measure = stat->measure;
 
-	measure->run->command = command[0] ? run_string(measure->run, line) : NULL;
+	set_run_command(measure->run, command);
 	/* Better to find now than after the run that the file cannot be written. */
 	if (options->save && !run_save(measure->run, options->save, error))
 		return false;
@@ -207,40 +204,6 @@ static bool cannot_write(const char *path, GError **error)
 	return set_error(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
-static GPtrArray *panel_needs(const struct run_gpu *gpu, void *data)
-{
-	const struct stat_run *stat = data;
-
-	return eval_needs(stat->request->panels, stat->norm, gpu);
-}
-
-/* Asks for what the input files name. With no name at all, the built-in panels are counted. */
-static bool read_inputs(struct stat_run *stat, GError **error)
-{
-	const struct request_name *previous = NULL;
-	struct request *request = stat->request;
-	struct measure *measure = stat->measure;
-
-	for (char **path = stat->options->inputs; path && *path; path++)
-		if (!request_read(request, *path, error))
-			return false;
-	for_each_item(const char, note, request->notes)
-		add_note(measure->run->notes, "%s", note);
-	for_each_item(const struct request_name, name, request->names) {
-		struct ask *ask = measure_ask(measure, name->name);
-
-		ask->after = name->after;
-		ask->where = name->where;
-		ask->gpu = name->gpu == REQUEST_ANY_GPU ? ANY_GPU : name->gpu;
-		ask->joins = previous && previous->pass == name->pass;
-		ask->optional = true;
-		previous = name;
-	}
-	if (!measure->asks->len && !stat->options->inputs)
-		request_add_builtin_panels(request);
-	return true;
-}
-
 static bool plan_and_count(struct stat_run *stat, char **command, GError **error)
 {
 	struct measure_options *how = &stat->options->count.measure;
@@ -248,13 +211,12 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 	struct measure *measure = stat->measure;
 	struct output *output = &stat->output;
 
-	if (!read_inputs(stat, error) ||
-	    (options->norm && !norm_parse(options->norm, &stat->norm, error)))
+	if (!ask_inputs(measure, &stat->options->count, options->inputs, &stat->inputs, error) ||
+	    (options->norm && !norm_parse(options->norm, &stat->inputs.norm, error)))
 		return false;
-	how->input_gpus = stat->request->gpus->len ? stat->request->gpus : NULL;
+	if (!measure->asks->len && !options->inputs)
+		request_add_builtin_panels(stat->inputs.request);
 	how->both_periods = options->interval_ms && (options->summary || options->save);
-	how->needs = panel_needs;
-	how->data = stat;
 	if (!measure_plan(measure, error))
 		return false;
 	show_new_notes(measure);
@@ -279,12 +241,12 @@ int cmd_stat(int argc, char **argv)
 	char **command = parse(argc, argv, &options);
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Measure) measure = measure_from(&options.count);
-	struct stat_run stat = { &options, request_new(), .measure = measure };
+	struct stat_run stat = { &options, { .request = request_new() }, .measure = measure };
 	bool done = plan_and_count(&stat, command, &error);
 
 	show_new_notes(measure);
 	if (error)
 		fail(error);
-	request_free(stat.request);
+	request_free(stat.inputs.request);
 	return workload_exit(&stat.workload) ?: done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -28,6 +28,48 @@ struct measure *measure_from(struct count_options *options)
 	return measure;
 }
 
+static GPtrArray *panel_needs(const struct run_gpu *gpu, void *data)
+{
+	const struct inputs *inputs = data;
+
+	return eval_needs(inputs->request->panels, inputs->norm, gpu);
+}
+
+bool ask_inputs(struct measure *measure, struct count_options *options, char **paths,
+		struct inputs *inputs, GError **error)
+{
+	const struct request_name *previous = NULL;
+	struct request *request = inputs->request;
+
+	for (; paths && *paths; paths++)
+		if (!request_read(request, *paths, error))
+			return false;
+	for_each_item(const char, note, request->notes)
+		add_note(measure->run->notes, "%s", note);
+	for_each_item(const struct request_name, name, request->names) {
+		struct ask *ask = measure_ask(measure, name->name);
+
+		ask->after = name->after;
+		ask->where = name->where;
+		ask->gpu = name->gpu == REQUEST_ANY_GPU ? ANY_GPU : name->gpu;
+		ask->joins = previous && previous->pass == name->pass;
+		ask->optional = true;
+		previous = name;
+	}
+	options->measure.input_gpus = request->gpus->len ? request->gpus : NULL;
+	options->measure.needs = panel_needs;
+	options->measure.data = inputs;
+	return true;
+}
+
+void set_run_command(struct run *run, char **command)
+{
+	g_autofree char *words = shell_words(command);
+	g_autofree char *line = printable(words);
+
+	run->command = command[0] ? run_string(run, line) : NULL;
+}
+
 void ask_overview(struct measure *measure)
 {
 	static const char *const names[] = { "GPUBusy", "OccupancyPercent", "L2CacheHit",

@@ -4,6 +4,7 @@
 #define AMDGPU_PERF_OPTIONS_H
 
 #include <counting/measure.h>
+#include <import/request.h>
 #include <report/report.h>
 
 #include "builtin.h"
@@ -12,6 +13,12 @@ struct count_options {
 	struct measure_options measure;
 	char **events;
 	char **metrics;
+};
+
+/* What the files of -i ask for, and the --norm of their panels. */
+struct inputs {
+	struct request *request;
+	enum norm norm;
 };
 
 /* clang-format off */
@@ -41,6 +48,10 @@ void check_interval(int ms);
 
 /* A measurement that has asked for the names of -e and -M. */
 struct measure *measure_from(struct count_options *options);
+/* Reads the files at @paths into @inputs, which must outlive @measure, and asks for their names. */
+bool ask_inputs(struct measure *measure, struct count_options *options, char **paths,
+		struct inputs *inputs, GError **error);
+void set_run_command(struct run *run, char **command);
 /* Asks for what top and export show by default. */
 void ask_overview(struct measure *measure);
 /* Brings the counts and metrics of the measurement's run up to the latest sample. */

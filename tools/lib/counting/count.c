@@ -12,6 +12,23 @@
 
 #include "plan.h"
 
+struct group_values {
+	uint64_t nr;
+	uint64_t enabled;
+	uint64_t running;
+	uint64_t counts[];
+};
+
+static size_t values_size(const struct group *group)
+{
+	return sizeof(struct group_values) + group->counters->len * sizeof(uint64_t);
+}
+
+static bool is_in(const struct group *group, int pass)
+{
+	return pass == ALL_PASSES || pass == (int)group->pass;
+}
+
 /* Each event is a file, and a request for every instance opens thousands. */
 static void allow_many_files(void)
 {
@@ -28,6 +45,7 @@ static int open_group(struct group *group, const char *cpumask)
 	struct perf_thread_map *threads = perf_thread_map__new_dummy();
 	struct perf_cpu_map *cpus = perf_cpu_map__new(cpumask);
 
+	group->values = group->values ?: g_malloc(values_size(group));
 	group->evlist = perf_evlist__new();
 	if (!threads || !cpus || !group->evlist)
 		return ENOMEM;
@@ -41,6 +59,7 @@ static int open_group(struct group *group, const char *cpumask)
 			.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |
 				       PERF_FORMAT_TOTAL_TIME_RUNNING,
 			.disabled = counter == group->counters->pdata[0],
+			.pinned = counter == group->counters->pdata[0] && group->plan->pinned,
 		};
 		struct perf_evsel *evsel = perf_evsel__new(&attr);
 
@@ -63,9 +82,7 @@ bool plan_open(struct plan *plan, int pass, GError **error)
 		return false;
 	allow_many_files();
 	for_each_item(struct group, group, plan->groups) {
-		int code = pass == ALL_PASSES || pass == (int)group->pass ?
-				   open_group(group, cpumask) :
-				   0;
+		int code = is_in(group, pass) ? open_group(group, cpumask) : 0;
 
 		if (code) {
 			const struct counter *leader = group->counters->pdata[0];
@@ -87,18 +104,22 @@ void plan_close(struct plan *plan)
 		g_clear_pointer(&group->evlist, perf_evlist__delete);
 }
 
-void plan_enable(struct plan *plan)
+void plan_switch_pass(struct plan *plan, int pass, bool on)
 {
 	for_each_item(struct group, group, plan->groups)
-		if (group->evlist)
-			perf_evsel__enable(perf_evlist__next(group->evlist, NULL));
+		if (group->evlist && is_in(group, pass))
+			(on ? perf_evsel__enable :
+			      perf_evsel__disable)(perf_evlist__next(group->evlist, NULL));
+}
+
+void plan_enable(struct plan *plan)
+{
+	plan_switch_pass(plan, ALL_PASSES, true);
 }
 
 void plan_disable(struct plan *plan)
 {
-	for_each_item(struct group, group, plan->groups)
-		if (group->evlist)
-			perf_evsel__disable(perf_evlist__next(group->evlist, NULL));
+	plan_switch_pass(plan, ALL_PASSES, false);
 }
 
 bool plan_is_open(const struct plan *plan)
@@ -121,18 +142,11 @@ static uint64_t growth(uint64_t now, uint64_t before)
 	return now > before ? now - before : 0;
 }
 
-struct group_values {
-	uint64_t nr;
-	uint64_t enabled;
-	uint64_t running;
-	uint64_t counts[];
-};
-
 /* In one call: between two, a new sample could come in and skew a ratio. */
 static void read_group(struct group *group)
 {
-	ssize_t size = sizeof(struct group_values) + group->counters->len * sizeof(uint64_t);
-	g_autofree struct group_values *now = g_malloc(size);
+	struct group_values *now = group->values;
+	ssize_t size = values_size(group);
 	bool done = read(evsel_fd(perf_evlist__next(group->evlist, NULL)), now, size) == size;
 
 	for (unsigned int i = 0; i < group->counters->len; i++) {
@@ -152,9 +166,14 @@ static void read_group(struct group *group)
 	}
 }
 
-void plan_read(struct plan *plan)
+void plan_read_pass(struct plan *plan, int pass)
 {
 	for_each_item(struct group, group, plan->groups)
-		if (group->evlist)
+		if (group->evlist && is_in(group, pass))
 			read_group(group);
+}
+
+void plan_read(struct plan *plan)
+{
+	plan_read_pass(plan, ALL_PASSES);
 }

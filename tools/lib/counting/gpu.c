@@ -96,6 +96,7 @@ static struct gpu *gpu_new(const struct amdgpu_perf_chip *chip, unsigned int num
 		gpu->pmus[i].block = &chip->blocks[i];
 		gpu->pmus[i].name = g_strdup_printf("%s_%u", stem, number);
 	}
+	gpu->sync_path = pmu_path(gpu->pmus[0].name, "sync");
 	return gpu;
 }
 
@@ -104,6 +105,7 @@ void gpu_free(struct gpu *gpu)
 	for (unsigned int i = 0; i < gpu->chip->nr_blocks; i++)
 		g_free(gpu->pmus[i].name);
 	g_free(gpu->pci_address);
+	g_free(gpu->sync_path);
 	g_free(gpu);
 }
 
@@ -187,8 +189,7 @@ const struct pmu *gpu_pmu(const struct gpu *gpu, const char *block)
 
 int gpu_sync(const struct gpu *gpu)
 {
-	g_autofree char *path = pmu_path(gpu->pmus[0].name, "sync");
-	int fd = open(path, O_RDONLY | O_CLOEXEC), error = 0;
+	int fd = open(gpu->sync_path, O_RDONLY | O_CLOEXEC), error = 0;
 	char text[32];
 
 	if (fd < 0)

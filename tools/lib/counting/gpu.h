@@ -37,12 +37,14 @@ struct pmu {
  * @number: the N of amdgpu_<block>_<N>
  * @chip: its design
  * @pci_address: such as 0000:03:00.0; NULL for an imagined GPU
+ * @sync_path: the file that gpu_sync() reads
  * @pmus: one for each of the chip's blocks, in their order
  */
 struct gpu {
 	unsigned int number;
 	const struct amdgpu_perf_chip *chip;
 	char *pci_address;
+	char *sync_path;
 	struct pmu pmus[AMDGPU_PERF_MAX_BLOCKS];
 };
 

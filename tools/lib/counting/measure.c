@@ -131,6 +131,20 @@ static void order_items(struct run *run)
 	g_ptr_array_sort_with_data(run->items, by_name_then_gpu, ranks);
 }
 
+static bool count_waves_in_every_pass(struct device *device, GError **error)
+{
+	g_autoptr(Formula) formula = formula_new(device->results->catalog, WAVES_EVENT, error);
+	g_autoptr(GArray) counters = formula ? run_counters(device->results, formula, error) : NULL;
+
+	if (!counters)
+		return false;
+	if (counters->len != 1)
+		return set_error(error, "the definitions must leave " WAVES_EVENT " an event");
+	device->plan->common = spec_of(device->gpu, (struct formula_counter *)counters->data);
+	device->plan->pinned = true;
+	return true;
+}
+
 /* Takes @gpu. */
 static bool add_device(struct measure *measure, struct gpu *gpu, GError **error)
 {
@@ -145,8 +159,9 @@ static bool add_device(struct measure *measure, struct gpu *gpu, GError **error)
 	g_ptr_array_add(measure->devices, device);
 	done = run_load_catalog(device->results, measure->options->definitions, measure->run->notes,
 				error) &&
-	       device_resolve(device, error);
-	plan_solve(device->plan, measure->options->replay);
+	       device_resolve(device, error) &&
+	       (!measure->options->by_dispatch || count_waves_in_every_pass(device, error));
+	plan_solve(device->plan, measure->options->replay || measure->options->by_dispatch);
 	if (measure->options->replay)
 		measure->nr_passes = MAX(measure->nr_passes, device->plan->nr_passes);
 	return done;

@@ -10,6 +10,9 @@
 
 #define ANY_GPU (-1)
 
+/* Every chip has it. */
+#define WAVES_EVENT "SQ_WAVES"
+
 /**
  * struct measure_options - how to count; all may be NULL or false
  * @gpus: lists for gpus_select()
@@ -18,6 +21,7 @@
  * @definitions: users' files of events and metrics
  * @per_instance: give an item for each instance
  * @replay: plan for one run of the command for each pass
+ * @by_dispatch: plan for a pass at each dispatch, with WAVES_EVENT in all of them
  * @both_periods: extremes are needed for both the whole run and its intervals
  * @needs: more to count on a GPU, without items: sets, each a GArray of struct formula_counter
  * @advise: text to add to the note about an errno from opening a GPU, or NULL
@@ -30,6 +34,7 @@ struct measure_options {
 	char **definitions;
 	gboolean per_instance;
 	gboolean replay;
+	bool by_dispatch;
 	bool both_periods;
 	GPtrArray *(*needs)(const struct run_gpu *gpu, void *data);
 	char *(*advise)(int error, int gpu);
@@ -150,6 +155,9 @@ void measure_stop(struct measure *measure);
 void measure_discard_pass(struct measure *measure, const char *reason);
 
 /* values.c: results */
+
+/* What the errno of a plan_sync() means for a count. */
+const char *sync_error_text(int error);
 
 struct value counter_value(const struct device *device, const struct counter *counter,
 			   enum period period);

@@ -48,6 +48,7 @@ static void group_free(void *data)
 	g_array_unref(group->ids);
 	g_hash_table_unref(group->by_spec);
 	g_ptr_array_unref(group->counters);
+	g_free(group->values);
 	g_free(group);
 }
 
@@ -122,7 +123,6 @@ static struct group *add_group(struct plan *plan, const struct pmu *pmu, unsigne
 	group->counters = g_ptr_array_new_with_free_func(g_free);
 	group->by_spec = g_hash_table_new(spec_hash, spec_equal);
 	g_ptr_array_add(plan->groups, group);
-	plan->nr_passes = MAX(plan->nr_passes, pass + 1);
 	return group;
 }
 
@@ -210,12 +210,25 @@ static int largest_first(const void *a, const void *b)
 	return (int)((const struct piece *)b)->slots - (int)((const struct piece *)a)->slots;
 }
 
-/* It always fits a new pass: every block has the two counters that the widest event takes. */
+static void add_pass(struct plan *plan)
+{
+	unsigned int pass = plan->nr_passes++;
+
+	if (plan->common.pmu)
+		counter_for(plan, &plan->common, pass);
+}
+
+const struct counter *plan_common_counter(const struct plan *plan, unsigned int pass)
+{
+	return g_hash_table_lookup(group_at(plan, plan->common.pmu, pass)->by_spec, &plan->common);
+}
+
+/* It always fits a new pass: every block has room for the widest event, and for a common one. */
 static void place(struct plan *plan, const struct piece *piece)
 {
-	int best = 0, best_cost = G_MAXINT;
+	int best = plan->nr_passes, best_cost = G_MAXINT;
 
-	for (unsigned int pass = 0; pass <= plan->nr_passes && best_cost; pass++) {
+	for (unsigned int pass = 0; pass < plan->nr_passes && best_cost; pass++) {
 		int cost = cost_in(plan, pass, piece->needs, piece->nr_needs);
 
 		if (cost >= 0 && cost < best_cost) {
@@ -223,6 +236,8 @@ static void place(struct plan *plan, const struct piece *piece)
 			best_cost = cost;
 		}
 	}
+	if (best_cost == G_MAXINT)
+		add_pass(plan);
 	for_each_item(struct spec, spec, piece->set->specs)
 		if (is_among(need_of(spec), piece->needs, piece->nr_needs))
 			g_hash_table_insert(piece->set->counters, spec,
@@ -240,6 +255,9 @@ void plan_solve(struct plan *plan, bool replay)
 {
 	g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(struct piece));
 
+	/* Pieces are cut to fit the first pass, while it has nothing else. */
+	if (plan->common.pmu)
+		add_pass(plan);
 	for_each_item(struct event_set, set, plan->sets) {
 		struct piece all = { set, (struct need *)set->needs->data, set->needs->len, 0 };
 

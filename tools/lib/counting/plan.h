@@ -88,6 +88,7 @@ struct counter {
  * @counters: each struct counter, the leader first
  * @by_spec: the same, for looking up
  * @evlist: while it is open
+ * @values: room for what a read of it gives
  */
 struct group {
 	const struct plan *plan;
@@ -100,6 +101,7 @@ struct group {
 	GPtrArray *counters;
 	GHashTable *by_spec;
 	struct perf_evlist *evlist;
+	struct group_values *values;
 };
 
 /**
@@ -109,6 +111,8 @@ struct group {
  * @groups: each struct group, by block and then by pass
  * @nr_passes: the number of runs that would count everything exactly
  * @sync_error: the errno of the last plan_sync(), or 0
+ * @common: if it has a PMU, plan_solve() puts this event in every pass
+ * @pinned: its groups get the counters before those that are not, and never take turns
  */
 struct plan {
 	const struct gpu *gpu;
@@ -116,6 +120,8 @@ struct plan {
 	GPtrArray *groups;
 	unsigned int nr_passes;
 	int sync_error;
+	struct spec common;
+	bool pinned;
 };
 
 struct plan *plan_new(const struct gpu *gpu);
@@ -134,6 +140,9 @@ void plan_solve(struct plan *plan, bool replay);
 /* The counter that serves @spec for this set, or NULL if the set never asked for it. */
 const struct counter *event_set_counter(const struct event_set *set, const struct spec *spec);
 
+/* The counter of @plan->common in a pass. */
+const struct counter *plan_common_counter(const struct plan *plan, unsigned int pass);
+
 #define ALL_PASSES (-1)
 
 /* Opens the groups of a pass, disabled, or none. The error's code is perf_event_open's errno. */
@@ -144,11 +153,13 @@ bool plan_is_open(const struct plan *plan);
 /* These return at once, and have taken effect after plan_sync(). */
 void plan_enable(struct plan *plan);
 void plan_disable(struct plan *plan);
+void plan_switch_pass(struct plan *plan, int pass, bool on);
 
 /* Waits for the GPU and takes a fresh sample. Returns and keeps 0 or an errno. */
 int plan_sync(struct plan *plan);
 
 /* Brings the readings of the open counters up to the last sample. */
 void plan_read(struct plan *plan);
+void plan_read_pass(struct plan *plan, int pass);
 
 #endif /* COUNTING_PLAN_H */

@@ -15,6 +15,18 @@ static bool takes_turns(const struct measure *measure, const struct group *group
 	return !measure->options->replay && group->turns > 1;
 }
 
+const char *sync_error_text(int error)
+{
+	switch (error) {
+	case ENODEV:
+		return "the GPU or amdgpu-perfd is gone";
+	case EBUSY:
+		return "another profiler has the counters";
+	default:
+		return "the GPU does not answer";
+	}
+}
+
 static const char *why_not_counted(const struct device *device, const struct counter *counter,
 				   enum period period)
 {
@@ -26,16 +38,8 @@ static const char *why_not_counted(const struct device *device, const struct cou
 		return "its pass was not run";
 	if (!counter->total.enabled && device->open_error)
 		return device->open_error;
-	switch (counter->sync_error) {
-	case 0:
-		break;
-	case ENODEV:
-		return "the GPU or amdgpu-perfd is gone";
-	case EBUSY:
-		return "another profiler has the counters";
-	default:
-		return "the GPU does not answer";
-	}
+	if (counter->sync_error)
+		return sync_error_text(counter->sync_error);
 	if (device->results->missed[period] && counter->group->gated)
 		return "the GPU ran queues that are closed to counting";
 	if (takes_turns(measure, counter->group))
