@@ -19,6 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		report_on(request, dump);
 		run_free(dump);
 	}
+	dispatch_filter_wants(&request->filter, "void a::copy<int>(int*)", "_ZN1a4copyIiEEvPT_.kd");
+	g_assert(error || request->filter.iterations->len <= FILTER_MAX_RANGES);
 	request_free(request);
 	return 0;
 }

@@ -3,13 +3,16 @@
 $(call objects,tests/tool/fake-perf.c): PART_CFLAGS += -fPIC
 $(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-shared))
 
-$(call objects,$(addprefix tests/host/,planner.c fields.c missed.c)): PART_CFLAGS += $(GLIB_CFLAGS)
+$(call objects,$(addprefix tests/host/,planner.c fields.c filter.c missed.c)): \
+	PART_CFLAGS += $(GLIB_CFLAGS)
 $(eval $(call program,$(BUILD)/tests/host/missed,tests/host/missed.c $(COUNTING_SOURCES) \
 	$(STATUS_SOURCES),$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES) \
 	$(STATUS_SOURCES), \
 	$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/fields,tests/host/fields.c,$(RESULTS_LIBS)))
+$(eval $(call program,$(BUILD)/tests/host/filter,tests/host/filter.c,$(RESULTS_LIBS)))
+test-programs: $(BUILD)/tests/host/filter
 
 $(call objects,tests/tool/dump-kernel.c): PART_CFLAGS += -Itools/amdgpu-perf
 $(eval $(call program,$(BUILD)/tests/tool/dump-kernel,tests/tool/dump-kernel.c \

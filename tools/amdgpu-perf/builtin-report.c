@@ -287,12 +287,13 @@ static bool run_job(struct job *job, GError **error)
 	if (!has_selection(options))
 		request_add_builtin_panels(job->request);
 	show_notes(job->request->notes);
+	show_notes(job->request->filter_notes);
 
 	job->run = run_read(options->from, &filter, error);
 	if (!job->run || !pick_gpus(job, error))
 		return false;
 	show_notes(job->run->notes);
-	if (job->request->has_filters && job->run->imported)
+	if (job->request->filter_notes->len && job->run->imported)
 		complain("to pick from this dump, use --kernel and --dispatch");
 	return print(job, error);
 }

@@ -214,6 +214,8 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 	if (!ask_inputs(measure, &stat->options->count, options->inputs, &stat->inputs, error) ||
 	    (options->norm && !norm_parse(options->norm, &stat->inputs.norm, error)))
 		return false;
+	for_each_item(const char, note, stat->inputs.request->filter_notes)
+		add_note(measure->run->notes, "%s", note);
 	if (!measure->asks->len && !options->inputs)
 		request_add_builtin_panels(stat->inputs.request);
 	how->both_periods = options->interval_ms && (options->summary || options->save);

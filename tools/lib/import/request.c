@@ -23,6 +23,8 @@ struct request *request_new(void)
 	request->gpus = g_array_new(false, false, sizeof(unsigned int));
 	request->panels = panel_new_list();
 	request->notes = g_ptr_array_new_with_free_func(g_free);
+	request->filter_notes = g_ptr_array_new_with_free_func(g_free);
+	dispatch_filter_init(&request->filter);
 	return request;
 }
 
@@ -32,6 +34,8 @@ void request_free(struct request *request)
 	g_array_unref(request->gpus);
 	g_ptr_array_unref(request->panels);
 	g_ptr_array_unref(request->notes);
+	g_ptr_array_unref(request->filter_notes);
+	dispatch_filter_clear(&request->filter);
 	g_free(request);
 }
 

@@ -6,6 +6,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "filter.h"
+
 #define REQUEST_ANY_GPU (-1)
 
 /**
@@ -31,7 +33,9 @@ struct request_name {
  * @panels: each struct panel. A LIKWID group gives one, and its events as @names.
  * @notes: strings, "FILE:LINE: ...", that name what cannot be honoured; show them all
  * @nr_passes: the number of lists in @names
- * @has_filters: one of the @notes is about picking kernels or dispatches
+ * @filter: the kernels and dispatches that any rocprof input or job picks
+ * @filter_notes: like @notes, but only for a command that does not apply @filter
+ * @jobs_differ: @filter is wider than that of some job, which one of the @notes says
  */
 struct request {
 	GPtrArray *names;
@@ -39,7 +43,9 @@ struct request {
 	GPtrArray *panels;
 	GPtrArray *notes;
 	unsigned int nr_passes;
-	bool has_filters;
+	struct dispatch_filter filter;
+	GPtrArray *filter_notes;
+	bool jobs_differ;
 };
 
 struct request *request_new(void);
