@@ -177,12 +177,17 @@ struct record_release {
 	uint32_t queue;
 };
 
-/* The GPU's timestamps, on CLOCK_MONOTONIC. Both are 0 if it gave none. */
+/*
+ * The GPU's timestamps, on CLOCK_MONOTONIC. Both are 0 if it gave none. A dispatch is
+ * @abandoned if its queue was destroyed first: the kernel ran in part or not at all, so its
+ * counts mean nothing. That DONE too comes after GO, and is answered with LEAVE.
+ */
 struct record_done {
 	uint32_t type;
 	uint32_t queue;
 	uint64_t start_ns;
 	uint64_t end_ns;
+	uint32_t abandoned;
 };
 
 /*
