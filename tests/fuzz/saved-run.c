@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* The file of "stat --save". */
+/* The files of "stat --save" and "record". */
 #include "reports.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	g_autoptr(Lines) lines = lines_open(file_of(data, size), &error);
 	struct run *run = run_new(NULL);
 
-	if (lines && saved_run_read(run, lines, &error))
+	if (lines && saved_run_read(run, lines, &(struct run_filter){}, &error))
 		report_on(sample_request(), run);
 	else
 		g_assert(error);

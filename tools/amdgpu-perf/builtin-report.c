@@ -148,7 +148,8 @@ static bool add_typed(struct panel_table *table, GHashTable *seen, const struct 
 	g_autoptr(Formula) formula = NULL;
 
 	/* It may be for another GPU of the run, so its absence is only its cell's reason. */
-	if (catalog && !is_perf_spelling(name) && !frame_find(gpu->counts, name, NULL, NULL)) {
+	if (catalog && !is_perf_spelling(name) && !frame_find(gpu->counts, name, NULL, NULL) &&
+	    !run_formula(gpu, name)) {
 		group = catalog_group(catalog, name);
 		formula = formula_new(catalog, name, group->len ? NULL : error);
 		for (unsigned int i = 0; !formula && i < group->len; i++)
@@ -162,6 +163,9 @@ static bool add_typed(struct panel_table *table, GHashTable *seen, const struct 
 
 static void add_counted(struct panel_table *table, GHashTable *seen, const struct run_gpu *gpu)
 {
+	for_each_item(const struct run_property, asked, gpu->asked)
+		if (asked->text || !frame_find(gpu->counts, asked->name, NULL, NULL))
+			add_once(table, seen, asked->name);
 	for_each_item(const struct column, column, gpu->counts->columns) {
 		g_autofree char *stem = g_strndup(column->name, strcspn(column->name, "["));
 		struct catalog_match match;

@@ -262,7 +262,8 @@ static const char *why_unknown(const struct scope *scope, const char *name)
 bool eval_metric(const struct scope *scope, const char *name, struct series *series)
 {
 	const struct catalog *catalog = scope->gpu->catalog;
-	g_autoptr(Formula) formula = catalog ? formula_new(catalog, name, NULL) : NULL;
+	const char *text = run_formula(scope->gpu, name) ?: name;
+	g_autoptr(Formula) formula = catalog ? formula_new(catalog, text, NULL) : NULL;
 	struct binding binding = { .scope = *scope };
 	bool ok = formula && bind(&binding, formula, &series->value) &&
 		  eval_rows(&binding, formula, series);

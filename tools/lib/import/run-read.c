@@ -194,7 +194,7 @@ static bool read_file(struct dump *dump, const char *path, GError **error)
 	lines->again = true;
 	if (lines->text->str[strspn(lines->text->str, " \t")] == '{') {
 		dump->run->imported = false;
-		return saved_run_read(dump->run, lines, error);
+		return saved_run_read(dump->run, lines, dump->filter, error);
 	}
 	return dump_read_counts(dump, lines_read_table, lines, error) &&
 	       (!g_regex_match_simple("(^|/)" MAIN_FILE "$", path, G_REGEX_CASELESS | G_REGEX_RAW,
@@ -259,10 +259,11 @@ static bool read_path(struct dump *dump, const char *path, GError **error)
 
 	if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? read_folder : read_file)(dump, path, error))
 		return false;
-	if (filtered && !dump->run->imported)
-		return text_error(
-			error, path, 0,
-			"a saved run counts whole GPUs, and has no dispatches to pick from");
+	for_each_item(const struct run_gpu, gpu, dump->run->gpus)
+		if (filtered && !dump->run->imported && !frame_has_dispatches(gpu->counts))
+			return text_error(
+				error, path, 0,
+				"a run of stat counts whole GPUs, and has no dispatches to pick from");
 	return dump->run->gpus->len ||
 	       text_error(error, path, 0, filtered ? "no dispatch matches" : "holds no counts");
 }

@@ -32,10 +32,14 @@ void fields_print_json(const struct field *fields, FILE *out)
 	fputs("}\n", out);
 }
 
+char *spreadsheet_text(const char *text)
+{
+	return g_strconcat(strspn(text, "=+-@\t\r") ? "'" : "", text, NULL);
+}
+
 static void print_csv_text(const char *text, FILE *out)
 {
-	/* A spreadsheet would run text that starts like a formula. */
-	g_autofree char *safe = g_strconcat(strspn(text, "=+-@\t\r") ? "'" : "", text, NULL);
+	g_autofree char *safe = spreadsheet_text(text);
 
 	if (strpbrk(safe, ",\"\r\n\t") || *safe == ' ' || g_str_has_suffix(safe, " "))
 		csv_fwrite(out, safe, strlen(safe));

@@ -68,6 +68,9 @@ char *format_rounded(double value, char text[NUMBER_SIZE]);
 /* Valid UTF-8 on one line, with no control characters. g_free() it. */
 char *printable(const char *text);
 
+/* A spreadsheet would run text that starts like a formula, but not this. g_free() it. */
+char *spreadsheet_text(const char *text);
+
 /* @words as a shell reads them back. g_free() it. */
 char *shell_words(char *const *words);
 

@@ -13,12 +13,14 @@ struct recording;
 
 /*
  * @folder exists. The columns of each GPU's @counts, a frame without rows, name every count
- * and group that its dispatches can have. Its @items are what the user asked for by name.
+ * and group that its dispatches can have. Its @items are what the user asked for by name; a
+ * metric among them needs no column. @run must outlive the recording.
  */
 struct recording *recording_open(const char *folder, const struct run *run, GError **error);
+/* A name keeps the first value that its row gets in a group. After a failure, only close. */
 bool recording_add(struct recording *recording, const struct dispatch *dispatch, GError **error);
 
-/* What a GPU counted of the event @name outside all of its rows. */
+/* What a GPU counted of the event @name outside all of its rows. Once for each name. */
 void recording_add_unattributed(struct recording *recording, const struct run_gpu *gpu,
 				const char *name, struct value value);
 

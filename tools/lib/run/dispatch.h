@@ -95,6 +95,18 @@ struct dispatch {
 	const struct dispatch_count *counts;
 };
 
+/* Of a grid or a workgroup, over all axes. */
+static inline uint64_t work_items(const uint32_t size[3])
+{
+	return (uint64_t)size[0] * size[1] * size[2];
+}
+
+static inline bool dispatch_has_times(const struct dispatch *dispatch)
+{
+	return dispatch->end_ns && dispatch->start_ns <= dispatch->end_ns &&
+	       dispatch->end_ns <= INT64_MAX;
+}
+
 /* A format with no place for a mark takes only such values. */
 static inline bool dispatch_count_is_sure(const struct dispatch *dispatch,
 					  const struct dispatch_count *count)

@@ -40,6 +40,7 @@ static void free_gpu(void *data)
 	frame_free(gpu->counts);
 	frame_free(gpu->intervals);
 	frame_free(gpu->unattributed);
+	g_ptr_array_unref(gpu->asked);
 	frame_free(gpu->recent);
 	g_ptr_array_unref(gpu->guesses);
 	g_ptr_array_unref(gpu->items);
@@ -93,6 +94,7 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
 	gpu->unattributed = frame_new();
+	gpu->asked = g_ptr_array_new_with_free_func(g_free);
 	gpu->recent = frame_new();
 	gpu->items = g_ptr_array_new_with_free_func(free_item);
 	gpu->guesses = g_ptr_array_new_with_free_func(g_free);
@@ -170,6 +172,14 @@ double run_number(const struct run_gpu *gpu, const char *name)
 		return NAN;
 	number = g_ascii_strtod(text, &end);
 	return *end || !isfinite(number) ? NAN : number;
+}
+
+const char *run_formula(const struct run_gpu *gpu, const char *name)
+{
+	for_each_item(const struct run_property, asked, gpu->asked)
+		if (!strcmp(asked->name, name))
+			return asked->text;
+	return NULL;
 }
 
 const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu)

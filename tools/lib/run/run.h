@@ -69,6 +69,8 @@ struct item {
  * @counts: one row for the whole run, or a row for each dispatch
  * @intervals: a row for each interval
  * @unattributed: with dispatches, one period with the counts of work outside them; or no row
+ * @asked: the names that "record" was given, each a struct run_property; the text is its formula
+ *	if it is no plain count, or else NULL
  * @recent: one row for the latest interval; this and the rest only while counting
  * @items: each struct item, which it owns
  * @missed: for each period, the processes that its gated events have missed, or NULL
@@ -84,6 +86,7 @@ struct run_gpu {
 	struct frame *counts;
 	struct frame *intervals;
 	struct frame *unattributed;
+	GPtrArray *asked;
 	struct frame *recent;
 	GPtrArray *items;
 	char *missed[NR_PERIODS];
@@ -117,7 +120,6 @@ void run_free(struct run *run);
 #define run_string(run, text) keep_text((run)->strings, text)
 
 bool run_save(const struct run *run, const char *path, GError **error);
-bool saved_run_read(struct run *run, struct lines *lines, GError **error);
 
 /**
  * struct run_filter - the dispatches of a dump to read
@@ -134,6 +136,10 @@ struct run_filter {
 /* @kernel is demangled; the filter's strings may be whole symbols too. */
 bool run_filter_takes(const struct run_filter *filter, const char *kernel, uint64_t id);
 
+/* Only a run of "record" has dispatches for @filter to pick from. */
+bool saved_run_read(struct run *run, struct lines *lines, const struct run_filter *filter,
+		    GError **error);
+
 /* Reads a saved run, a dump's CSV file, or a folder that holds either. */
 struct run *run_read(const char *path, const struct run_filter *filter, GError **error);
 
@@ -147,6 +153,8 @@ const char *run_property(const struct run_gpu *gpu, const char *name);
 bool run_property_is_number(const char *name);
 /* NaN if it is missing or no number. */
 double run_number(const struct run_gpu *gpu, const char *name);
+/* The formula that a recorded run has saved under @name, or NULL. */
+const char *run_formula(const struct run_gpu *gpu, const char *name);
 /* NULL if it is not known, or is one that has no tables. */
 const struct amdgpu_perf_chip *run_chip(const struct run_gpu *gpu);
 
