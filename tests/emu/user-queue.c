@@ -3,6 +3,7 @@
 #include "counters/pm4.h"
 #include "counters/program.h"
 #include "memory.h"
+#include "orders.h"
 #include "queue.h"
 #include "timer.h"
 
@@ -11,7 +12,9 @@
 #define INDIRECT_BUFFER_VALID  BIT(23)
 #define INDIRECT_BUFFER_FLAWS  (BIT(20) | BIT(31))
 #define BARRIER_SIGNALS	       5
-#define WAVE_SIZE	       64
+/* In LLVM's kernel descriptor: the offset of the properties, and one of those. */
+#define DESCRIPTOR_PROPERTIES  56
+#define PROPERTY_WAVE32	       BIT(10)
 /* In ROCr's amd_queue_t: from the read index to the properties, and one of those. */
 #define PROPERTIES_OFFSET      52
 #define PROPERTY_PROFILING     BIT(3)
@@ -53,6 +56,7 @@ enum {
  * @timer: runs it again while its first packet waits
  * @due: when the first packet may run, if it is being slowed down
  * @load: what the first packet has started
+ * @waits_for: the address of a word that keeps @load from ending while it is 0, or 0
  * @started: when the first packet's turn came, or 0 before that
  * @busy: the first packet has had to wait
  */
@@ -64,6 +68,7 @@ struct user_queue {
 	struct timer timer;
 	u64 due;
 	struct load *load;
+	u64 waits_for;
 	u64 started;
 	bool busy;
 };
@@ -132,11 +137,46 @@ static struct load_program *read_load(struct user_queue *user, u64 address)
 	return program;
 }
 
+/* Nothing tells the device of a store to memory. A short wait is seen to end sooner. */
+static u64 next_look(const struct user_queue *user)
+{
+	u64 now = monotonic_ns();
+
+	return now + CLAMP((now - user->started) / 8, POLL_NS / 25, POLL_NS);
+}
+
+/* All zero for a kernel that has none. It may have no arguments, or few. */
+static struct kernel_orders read_orders(struct user_queue *user, u64 arguments)
+{
+	struct kernel_orders orders = {};
+	u64 root = user->queue->root;
+
+	if (memory_is_mapped(user->gpu, root, arguments) &&
+	    memory_load(user->gpu, root, arguments, 8) == ORDERS_MAGIC)
+		memory_read(user->gpu, root, arguments, &orders, sizeof(orders));
+	return orders;
+}
+
+/*
+ * ROCr uploads code with a shader, so a descriptor is usually not there to be read. A program
+ * that gives orders knows of this GPU, and has put it there.
+ */
+static unsigned int wave_size(struct user_queue *user, const u32 *packet,
+			      const struct kernel_orders *orders)
+{
+	u64 properties = pair(packet + 8) + DESCRIPTOR_PROPERTIES;
+
+	if (!orders->magic || user->gpu->chip->generation->number < 10)
+		return 64;
+	return memory_load(user->gpu, user->queue->root, properties, 2) & PROPERTY_WAVE32 ? 32 : 64;
+}
+
 /* No shader runs here: whatever the code, its waves behave like a copy kernel's. */
 static struct load_program *imagine_load(struct user_queue *user, const u32 *packet)
 {
 	struct load_program *program = g_malloc0(load_program_size(LOAD_COPY_ITEMS));
-	u64 groups = 1, lanes = 1;
+	struct kernel_orders orders = read_orders(user, pair(packet + 10));
+	u64 groups = 1, lanes = 1, wave = wave_size(user, packet, &orders);
 
 	for (unsigned int axis = 0; axis < 3; axis++) {
 		u64 size = FIELD(pair(packet + 1), 16 * axis, 16) ?: 1;
@@ -144,9 +184,14 @@ static struct load_program *imagine_load(struct user_queue *user, const u32 *pac
 		groups *= (packet[3 + axis] + size - 1) / size;
 		lanes *= size;
 	}
+	program->id = orders.id + user->queue->rptr;
+	program->duration_ns = orders.duration_ns;
 	program->local = true;
 	load_add_copy(program, chip_by_name(counters_name(user->gpu->chip)),
-		      groups * ((lanes + WAVE_SIZE - 1) / WAVE_SIZE));
+		      groups * ((lanes + wave - 1) / wave));
+	if (orders.sets)
+		memory_store(user->gpu, user->queue->root, orders.sets, 1, 8);
+	user->waits_for = orders.waits_for;
 	return program;
 }
 
@@ -171,16 +216,11 @@ static u64 run_dispatch(struct user_queue *user, const u32 *packet)
 	}
 	if (monotonic_ns() < load_end(user->load))
 		return load_end(user->load);
+	if (user->waits_for && !memory_load(gpu, root, user->waits_for, 8))
+		return next_look(user);
+	user->waits_for = 0;
 	load_stop(gpu->counters, g_steal_pointer(&user->load));
 	return 0;
-}
-
-/* Nothing tells the device of a store to memory. A short wait is seen to end sooner. */
-static u64 next_look(const struct user_queue *user)
-{
-	u64 now = monotonic_ns();
-
-	return now + CLAMP((now - user->started) / 8, POLL_NS / 25, POLL_NS);
 }
 
 static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)

@@ -14,7 +14,7 @@ libraries=usr/lib/x86_64-linux-gnu
 boot_modules=(virtio_pci virtio_blk crc32c_generic ext4 overlay)
 other_modules=(virtio_console 9pnet_virtio 9p amdgpu)
 
-# The chips that the HIP program has kernels for.
+# The chips that the HIP programs have kernels for.
 hip_chips=(gfx90a gfx942 gfx1030 gfx1100)
 
 # What a kernel prints when something is wrong.
@@ -165,8 +165,23 @@ make_hipcc() {
 	use_own_libraries . usr/lib/llvm-*/bin
 }
 
-# make_hip HIPCC_ENTRY SOURCE. app: the program. lib/: all that it links.
-make_hip() {
+# make_hip_runtime HIPCC_ENTRY. lib/: HIP, OpenCL, ROCTx and all that they link. include/: the
+# headers that the compiler lacks.
+make_hip_runtime() {
+	"$debian" stable unpack all rocm-opencl-icd ocl-icd-libopencl1 opencl-c-headers \
+		libroctx64-4 libroctx-dev
+	mkdir lib
+	mv all/usr/include .
+	cp -L all/$libraries/{libamdocl64.so,libOpenCL.so.1,libroctx64.so.4} \
+		"$1/$libraries"/libamdhip64.so.? lib
+	"$1/$libraries/ld-linux-x86-64.so.2" --inhibit-cache --library-path "$1/$libraries" \
+		--list lib/libamdhip64.so.? | awk '$1 !~ /ld-linux/ && $2 == "=>" { print $3 }' |
+		xargs -d '\n' cp -L -t lib
+	rm -rf all
+}
+
+# run_hipcc HIPCC_ENTRY ARGUMENT...
+run_hipcc() {
 	local clang=("$1"/usr/lib/llvm-*/bin) device_library
 
 	device_library=$(find "$1/usr/lib" -name ocml.bc)
@@ -174,21 +189,38 @@ make_hip() {
 	# -no-canonical-prefixes keeps clang from taking the loader for itself.
 	env -i PATH="$PATH" HIP_ROCCLR_HOME="$PWD" HIP_CLANG_PATH="${clang[0]}" \
 		DEVICE_LIB_PATH="${device_library%/*}" "$1/usr/bin/hipcc" -no-canonical-prefixes \
-		--sysroot="$1" --rocm-path="$1/usr" -fuse-ld=lld -O2 -g -Wall -Wextra -Werror \
-		"${hip_chips[@]/#/--offload-arch=}" "$2" -o app
-	mkdir lib
-	"$1/$libraries/ld-linux-x86-64.so.2" --inhibit-cache --library-path "$1/$libraries" \
-		--list ./app | awk '$1 !~ /ld-linux/ && $2 == "=>" { print $3 }' | xargs -d '\n' cp -L -t lib
+		--sysroot="$1" --rocm-path="$1/usr" -O2 -g -Wall -Wextra -Werror "${@:2}"
+}
+
+# make_hip HIPCC_ENTRY RUNTIME_ENTRY. programs/: those of tests/hip. lib: the runtime's.
+make_hip() {
+	local sources=$top/tests/hip link=(-fuse-ld=lld "${hip_chips[@]/#/--offload-arch=}") chip
+
+	mkdir programs
+	ln -s "../${2##*/}/lib" lib
+	run_hipcc "$1" "${link[@]}" "$sources/app.hip" -o programs/app
+	run_hipcc "$1" "${link[@]}" -isystem "$2/include" "$sources/launches.hip" -L "$2/lib" \
+		-l:libroctx64.so.4 -o programs/launches
+	"$1"/usr/lib/llvm-*/bin/clang -no-canonical-prefixes --sysroot="$1" -fuse-ld=lld -O2 -g \
+		-Wall -Wextra -Werror -isystem "$2/include" "$sources/opencl.c" \
+		"$2/lib/libOpenCL.so.1" -o programs/opencl
+	for chip in "${hip_chips[@]}"; do
+		run_hipcc "$1" --offload-arch="$chip" --genco --no-gpu-bundle-output \
+			"$sources/kernels.hip" -o "programs/kernels-$chip.hsaco"
+	done
 }
 
 hip_entry() {
-	local source=$top/tests/hip/app.hip hipcc key
+	local hipcc runtime key
 
 	"$top/scripts/install-packages" test
-	key=hipcc-$(recipe make_hipcc use_own_libraries)
-	hipcc=$(cached "$key" make_hipcc)
-	key=$({ echo "$key ${hip_chips[*]}" && recipe make_hip && cat "$source"; } | digest)
-	cached "hip-$key" make_hip "$hipcc" "$source"
+	key=$(recipe make_hipcc use_own_libraries)
+	hipcc=$(cached "hipcc-$key" make_hipcc)
+	key=$(digest <<<"$key $(recipe make_hip_runtime)")
+	runtime=$(cached "hip-runtime-$key" make_hip_runtime "$hipcc")
+	key=$({ echo "$key ${hip_chips[*]}" && recipe make_hip run_hipcc &&
+		cat "$top"/tests/{hip/*,emu/orders.h}; } | digest)
+	cached "hip-$key" make_hip "$hipcc" "$runtime"
 }
 
 # add_module DIRECTORY NAME: copies a module and what it needs to modules/.
