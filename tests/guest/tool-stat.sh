@@ -45,6 +45,14 @@ is "intervals add up, to the last moment" \
 is "report reads the saved run" "$(amdgpu-perf report --from run -e TCC_HIT --json | jq .value)" \
 	$((320 * n))
 
+mkfifo control ack
+tell() { echo "echo $1 >control; read -r _ <ack"; }
+is "--control counts exactly the regions" \
+	"$(values -e TCC_HIT -D -1 --control fifo:control,ack bash -c \
+		"$load; $(tell enable); $load; $(tell disable); $load; $(tell enable); $load")" \
+	"$((2 * hits)) $((64 * other))"
+is "and does not scale them" "$(jq .coverage stat.json | xargs)" '1 1'
+
 printf 'pmc: TCC_HIT_sum SQ_WAVES\r\nkernel: copy\r\ngpu: 1\r\n' >input.txt
 is "a rocprof input" "$(values -i input.txt bash -c "$load" 2>notes)" "$((32 * other)) 0"
 like "whose kernel filter is named" "$(<notes)" 'input.txt:2: .*kernel'

@@ -2,10 +2,11 @@
 /* amdgpu-perf stat: counts events, metrics and panels around a command. */
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 
+#include "control.h"
 #include "options.h"
-#include "workload.h"
 
 #define NO_INTERVAL G_MININT
 
@@ -13,6 +14,8 @@ struct stat_options {
 	struct count_options count;
 	char **inputs;
 	int interval_ms;
+	int delay_ms;
+	char *control;
 	gboolean summary;
 	gboolean per_gpu;
 	gboolean sum;
@@ -30,6 +33,11 @@ struct stat_run {
 	struct measure *measure;
 	struct output output;
 	struct workload workload;
+	struct control control;
+	/* When --delay ends, or NO_DEADLINE. */
+	uint64_t enable_ns;
+	bool stopped;
+	bool has_bad_command;
 };
 
 static char **parse(int argc, char **argv, struct stat_options *to)
@@ -43,6 +51,11 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		INTERVAL_OPTION(to->interval_ms, "Print values for every interval of this length"),
 		{ "summary", 0, 0, G_OPTION_ARG_NONE, &to->summary,
 		  "With -I, end with the values of the whole run", NULL },
+		{ "delay", 'D', 0, G_OPTION_ARG_INT, &to->delay_ms,
+		  "Start counting this long after the command; with -1, when --control says so",
+		  "MS" },
+		{ "control", 0, 0, G_OPTION_ARG_FILENAME, &to->control,
+		  "Take enable, disable, ping and stop from fifo:CTL[,ACK] or fd:N[,M]", "WHERE" },
 		{ "replay", 0, 0, G_OPTION_ARG_NONE, &to->count.measure.replay,
 		  "Run the command once a pass, so that no count is scaled", NULL },
 		{ "per-gpu", 0, 0, G_OPTION_ARG_NONE, &to->per_gpu,
@@ -75,6 +88,13 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		usage_error("--replay and -I exclude each other: the runs have no common time");
 	if (to->count.measure.replay && !command[0] && !to->dry_run)
 		usage_error("--replay needs a command to run");
+	if (to->delay_ms < -1)
+		usage_error("--delay takes milliseconds, or -1");
+	if (to->delay_ms < 0 && !to->control)
+		usage_error("with --delay=-1 nothing is counted, unless --control enables it");
+	if (to->count.measure.replay && to->delay_ms > 0)
+		usage_error(
+			"--replay and --delay exclude each other: each run would leave out other work; use --control with --delay=-1");
 	if (to->count.measure.chip && !to->dry_run)
 		usage_error("--chip goes with --dry-run");
 	return command;
@@ -101,9 +121,86 @@ static void end_interval(struct stat_run *stat)
 	show_new_notes(stat->measure);
 }
 
-static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
+static void set_counting(struct stat_run *stat, bool on)
+{
+	stat->enable_ns = NO_DEADLINE;
+	if (on != stat->measure->paused)
+		return;
+	if (on) {
+		measure_resume(stat->measure);
+		return;
+	}
+	measure_pause(stat->measure);
+	if (stat->options->interval_ms)
+		end_interval(stat);
+}
+
+static void obey(struct stat_run *stat, const char *command)
+{
+	GPtrArray *notes = stat->measure->run->notes;
+
+	if (!strcmp(command, "enable") && stat->stopped) {
+		add_note(notes, "--control: 'enable' is ignored after 'stop'");
+	} else if (!strcmp(command, "enable")) {
+		set_counting(stat, true);
+	} else if (!strcmp(command, "disable") || !strcmp(command, "stop")) {
+		set_counting(stat, false);
+		stat->stopped |= !strcmp(command, "stop");
+	} else if (strcmp(command, "ping") && !stat->has_bad_command) {
+		g_autofree char *text = printable(command);
+
+		add_note(
+			notes,
+			"--control: '%.40s' is ignored; the commands are enable, disable, ping and stop",
+			text);
+		stat->has_bad_command = true;
+	}
+}
+
+static void take_commands(struct stat_run *stat)
+{
+	g_auto(GStrv) commands = control_read(&stat->control);
+
+	for (char **command = commands; *command; command++) {
+		if (*g_strstrip(*command)) {
+			obey(stat, *command);
+			control_ack(&stat->control);
+		}
+	}
+	show_new_notes(stat->measure);
+}
+
+static void wait_for_end(struct stat_run *stat)
 {
 	uint64_t interval = stat->options->interval_ms * NSEC_PER_MSEC;
+	struct measure *measure = stat->measure;
+	uint64_t due = interval;
+
+	for (bool ended = false; !ended;) {
+		/* Intervals are of the time that is counted, whose start moves with each pause. */
+		uint64_t deadline = measure->paused ? stat->enable_ns :
+				    interval	    ? measure->started_ns + due :
+						      NO_DEADLINE;
+
+		ended = control_wait(&stat->control, &stat->workload, deadline);
+		if (!ended && monotonic_ns() >= deadline) {
+			if (measure->paused) {
+				set_counting(stat, true);
+			} else {
+				measure_sample(measure);
+				end_interval(stat);
+				due = next_deadline(measure->started_ns, interval) -
+				      measure->started_ns;
+			}
+		}
+		take_commands(stat);
+		ended |= stat->stopped && !stat->workload.pid;
+	}
+}
+
+static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
+{
+	int delay_ms = stat->options->delay_ms;
 	struct measure *measure = stat->measure;
 
 	if (!workload_prepare(&stat->workload, error))
@@ -113,18 +210,16 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 		return false;
 	}
 	show_new_notes(measure);
-	measure_start(measure);
+	stat->stopped = false;
+	measure_start_paused(measure);
+	set_counting(stat, !delay_ms);
 	if (!workload_start(&stat->workload, error))
 		return false;
-	while (!workload_wait(&stat->workload,
-			      interval ? next_deadline(measure->started_ns, interval) :
-					 NO_DEADLINE)) {
-		measure_sample(measure);
-		end_interval(stat);
-	}
+	if (delay_ms > 0)
+		stat->enable_ns = monotonic_ns() + delay_ms * NSEC_PER_MSEC;
+	wait_for_end(stat);
+	set_counting(stat, false);
 	measure_stop(measure);
-	if (interval)
-		end_interval(stat);
 	return true;
 }
 
@@ -162,10 +257,15 @@ static bool run_passes(struct stat_run *stat, GError **error)
 }
 
 /* The end of a table: how long it took, and what its marks mean. */
-static void print_footer(const struct output *output, const struct measure *measure)
+static void print_footer(const struct stat_run *stat)
 {
+	const struct measure *measure = stat->measure;
+	const struct output *output = &stat->output;
+
 	fprintf(output->file, "\n%.6f seconds",
 		(double)measure_duration_ns(measure) / NSEC_PER_SEC);
+	if (stat->options->delay_ms || stat->options->control)
+		fputs(" with counting enabled", output->file);
 	if (measure->pass_ns->len > 1)
 		fprintf(output->file, ", the mean of %u runs", measure->pass_ns->len);
 	fputs(output->scaled ? ". A scaled value is an estimate from the time that was counted.\n" :
@@ -193,8 +293,10 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 	if (!options->interval_ms || options->summary) {
 		show_period(stat, PERIOD_WHOLE);
 		if (stat->output.format == FORMAT_TABLE)
-			print_footer(&stat->output, measure);
+			print_footer(stat);
 	}
+	if (!measure_duration_ns(measure))
+		add_note(measure->run->notes, "counting was never enabled");
 	measure_judge_scaling(measure);
 	return !options->save || run_save(measure->run, options->save, error);
 }
@@ -204,6 +306,21 @@ static bool cannot_write(const char *path, GError **error)
 	return set_error(error, "cannot write %s: %s", path, g_strerror(errno));
 }
 
+static void show_plan(struct stat_run *stat, char **command)
+{
+	const struct stat_options *options = stat->options;
+	g_autofree char *control = shell_words((char *[]){ options->control, NULL });
+	g_autoptr(GString) words = g_string_new(NULL);
+
+	if (options->interval_ms)
+		g_string_append_printf(words, " -I %d", options->interval_ms);
+	if (options->delay_ms)
+		g_string_append_printf(words, " -D %d", options->delay_ms);
+	if (options->control)
+		g_string_append_printf(words, " --control %s", control);
+	print_plan(&stat->output, stat->measure, command, words->str);
+}
+
 static bool plan_and_count(struct stat_run *stat, char **command, GError **error)
 {
 	struct measure_options *how = &stat->options->count.measure;
@@ -211,6 +328,9 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 	struct measure *measure = stat->measure;
 	struct output *output = &stat->output;
 
+	/* First, so that no file of our own is taken for fd:N. */
+	if (!control_open(&stat->control, options->dry_run ? NULL : options->control, error))
+		return false;
 	if (!ask_inputs(measure, &stat->options->count, options->inputs, &stat->inputs, error) ||
 	    (options->norm && !norm_parse(options->norm, &stat->inputs.norm, error)))
 		return false;
@@ -229,7 +349,7 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 	if (!output->file)
 		return cannot_write(options->output, error);
 	if (options->dry_run)
-		print_plan(output, measure, command, options->interval_ms);
+		show_plan(stat, command);
 	else if (!count(stat, command, error))
 		return false;
 	if (options->output && (ferror(output->file) || fclose(output->file)))
@@ -249,6 +369,7 @@ int cmd_stat(int argc, char **argv)
 	show_new_notes(measure);
 	if (error)
 		fail(error);
+	control_close(&stat.control);
 	request_free(stat.inputs.request);
 	return workload_exit(&stat.workload) ?: done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -62,6 +62,6 @@ void show_new_notes(struct measure *measure);
 
 /* stat-plan.c: the groups, and the perf commands that would count them while @command runs. */
 void print_plan(struct output *output, const struct measure *measure, char **command,
-		int interval_ms);
+		const char *perf_options);
 
 #endif /* AMDGPU_PERF_OPTIONS_H */

@@ -38,12 +38,11 @@ static void append_words(GString *line, const char *option, char **words)
 }
 
 static char *perf_command(const struct measure *measure, unsigned int pass, char **command,
-			  int interval_ms)
+			  const char *perf_options)
 {
 	GString *line = g_string_new("perf stat -a");
 
-	if (interval_ms)
-		g_string_append_printf(line, " -I %d", interval_ms);
+	g_string_append(line, perf_options);
 	for_each_item(const struct device, device, measure->devices) {
 		for_each_item(const struct group, group, device->plan->groups) {
 			g_autofree char *events = spell_group(measure, group);
@@ -128,7 +127,7 @@ static void print_device(FILE *out, const struct device *device)
 }
 
 void print_plan(struct output *output, const struct measure *measure, char **command,
-		int interval_ms)
+		const char *perf_options)
 {
 	unsigned int number = 0;
 
@@ -140,7 +139,7 @@ void print_plan(struct output *output, const struct measure *measure, char **com
 				print_group_records(output, measure, group, ++number);
 	}
 	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
-		g_autofree char *line = perf_command(measure, pass, command, interval_ms);
+		g_autofree char *line = perf_command(measure, pass, command, perf_options);
 		const struct field fields[] = {
 			{ "name", "perf stat", 0 },
 			{ "command", line, 0 },

@@ -107,7 +107,8 @@ struct device {
  * @nr_passes: 1 unless it is a replay
  * @pass_ns: how long each finished or running pass has counted, as uint64_t
  * @discarded: why the pass after those has no values although it ran, or NULL
- * @started_ns: when the latest pass began, by monotonic_ns()
+ * @started_ns: when the latest pass began, by monotonic_ns(), plus the length of its pauses
+ * @paused: nothing is being counted, and the pass's time stands still
  * @recent_ns: the length of the latest interval
  */
 struct measure {
@@ -120,6 +121,7 @@ struct measure {
 	GArray *pass_ns;
 	const char *discarded;
 	uint64_t started_ns;
+	bool paused;
 	uint64_t recent_ns;
 };
 
@@ -148,6 +150,11 @@ bool device_resolve(struct device *device, GError **error);
 /* Opens what is not open yet. A GPU that fails gets a note; returns whether any is open. */
 bool measure_open(struct measure *measure, unsigned int pass);
 void measure_start(struct measure *measure);
+/* In place of measure_start(): nothing counts until measure_resume(). */
+void measure_start_paused(struct measure *measure);
+/* Both return when the GPUs have caught up. Pausing takes a sample. */
+void measure_pause(struct measure *measure);
+void measure_resume(struct measure *measure);
 void measure_sample(struct measure *measure);
 /* Takes the last sample and closes. */
 void measure_stop(struct measure *measure);

@@ -44,15 +44,32 @@ bool measure_open(struct measure *measure, unsigned int pass)
 	return any;
 }
 
-void measure_start(struct measure *measure)
+static uint64_t *elapsed_ns(const struct measure *measure)
+{
+	return &g_array_index(measure->pass_ns, uint64_t, measure->pass_ns->len - 1);
+}
+
+void measure_start_paused(struct measure *measure)
+{
+	g_array_set_size(measure->pass_ns, measure->pass_ns->len + 1);
+	measure->paused = true;
+}
+
+void measure_resume(struct measure *measure)
 {
 	for_each_item(struct device, device, measure->devices)
 		plan_enable(device->plan);
 	/* A failure is kept in the plan, and comes out as the reason for a missing value. */
 	for_each_item(struct device, device, measure->devices)
 		plan_sync(device->plan);
-	g_array_set_size(measure->pass_ns, measure->pass_ns->len + 1);
-	measure->started_ns = monotonic_ns();
+	measure->started_ns = monotonic_ns() - *elapsed_ns(measure);
+	measure->paused = false;
+}
+
+void measure_start(struct measure *measure)
+{
+	measure_start_paused(measure);
+	measure_resume(measure);
 }
 
 static bool counts_gated_event(const struct device *device)
@@ -99,7 +116,7 @@ static void find_missed(struct device *device, uint64_t since_ns)
 
 static void read_until(struct measure *measure, uint64_t now)
 {
-	uint64_t *elapsed = &g_array_index(measure->pass_ns, uint64_t, measure->pass_ns->len - 1);
+	uint64_t *elapsed = elapsed_ns(measure);
 
 	measure->recent_ns = now - measure->started_ns - *elapsed;
 	*elapsed += measure->recent_ns;
@@ -115,13 +132,20 @@ void measure_sample(struct measure *measure)
 	read_until(measure, monotonic_ns());
 }
 
-void measure_stop(struct measure *measure)
+void measure_pause(struct measure *measure)
 {
 	uint64_t now = monotonic_ns();
 
 	for_each_item(struct device, device, measure->devices)
 		plan_disable(device->plan);
 	read_until(measure, now);
+	measure->paused = true;
+}
+
+void measure_stop(struct measure *measure)
+{
+	if (!measure->paused)
+		measure_pause(measure);
 	for_each_item(struct device, device, measure->devices)
 		plan_close(device->plan);
 }

@@ -10,6 +10,13 @@ static bool lacks_pass(const struct measure *measure, const struct counter *coun
 	return measure->options->replay && counter->group->pass >= measure->pass_ns->len;
 }
 
+static bool was_never_enabled(const struct measure *measure, const struct counter *counter)
+{
+	unsigned int pass = measure->options->replay ? counter->group->pass : 0;
+
+	return pass < measure->pass_ns->len && !g_array_index(measure->pass_ns, uint64_t, pass);
+}
+
 static bool takes_turns(const struct measure *measure, const struct group *group)
 {
 	return !measure->options->replay && group->turns > 1;
@@ -38,6 +45,8 @@ static const char *why_not_counted(const struct device *device, const struct cou
 		return "its pass was not run";
 	if (!counter->total.enabled && device->open_error)
 		return device->open_error;
+	if (was_never_enabled(measure, counter))
+		return "counting was never enabled";
 	if (counter->sync_error)
 		return sync_error_text(counter->sync_error);
 	if (device->results->missed[period] && counter->group->gated)
