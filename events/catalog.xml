@@ -23,6 +23,7 @@
 #include "metrics-flop.xml"
 #include "metrics-l1.xml"
 #include "metrics-l2.xml"
+#include "metrics-roofline.xml"
 #include "metrics-sums.xml"
 
 # Which chip has which event, under which id. A chip comes after the one that it is based on.

@@ -1,22 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 #
 # Arithmetic. Vector instructions count as if all 64 lanes were active; a multiply-add is two
-# operations.
+# operations. A packed instruction does twice the work that it is counted as.
 
 <portable>
 <metric name=FLOP_FP16 unit="FLOP" group="FLOP"
-	expr="64*(SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16 +
-	      2*SQ_INSTS_VALU_FMA_F16) + MfmaFlopsF16"
+	expr="ValuFlopsF16 + MfmaFlopsF16"
 	descr="Operations in half precision, vector and matrix together. Inactive lanes count
 	       too."></metric>
 <metric name=FLOP_FP32 unit="FLOP" group="FLOP"
-	expr="64*(SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32 + SQ_INSTS_VALU_TRANS_F32 +
-	      2*SQ_INSTS_VALU_FMA_F32) + MfmaFlopsF32"
+	expr="ValuFlopsF32 + MfmaFlopsF32"
 	descr="Operations in single precision, vector and matrix together. Inactive lanes count
 	       too."></metric>
 <metric name=FLOP_FP64 unit="FLOP" group="FLOP"
-	expr="64*(SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 +
-	      2*SQ_INSTS_VALU_FMA_F64) + MfmaFlopsF64"
+	expr="ValuFlopsF64 + MfmaFlopsF64"
 	descr="Operations in double precision, vector and matrix together. Inactive lanes count
 	       too."></metric>
 <metric name=FLOP_BF16 unit="FLOP" group="FLOP"
@@ -66,6 +63,20 @@
 	expr="FLOP_Total/HBM_Bytes"
 	descr="Floating-point operations for each byte moved between L2 and memory: the horizontal
 	       axis of a roofline plot."></metric>
+<metric name=ValuFlopsF16 unit="FLOP" group="Operations"
+	expr="64*(SQ_INSTS_VALU_ADD_F16 + SQ_INSTS_VALU_MUL_F16 + SQ_INSTS_VALU_TRANS_F16 +
+	      2*SQ_INSTS_VALU_FMA_F16)"
+	descr="Vector operations in half precision. Inactive lanes count too, and packed
+	       instructions count as half."></metric>
+<metric name=ValuFlopsF32 unit="FLOP" group="Operations"
+	expr="64*(SQ_INSTS_VALU_ADD_F32 + SQ_INSTS_VALU_MUL_F32 + SQ_INSTS_VALU_TRANS_F32 +
+	      2*SQ_INSTS_VALU_FMA_F32)"
+	descr="Vector operations in single precision. Inactive lanes count too, and packed
+	       instructions count as half."></metric>
+<metric name=ValuFlopsF64 unit="FLOP" group="Operations"
+	expr="64*(SQ_INSTS_VALU_ADD_F64 + SQ_INSTS_VALU_MUL_F64 + SQ_INSTS_VALU_TRANS_F64 +
+	      2*SQ_INSTS_VALU_FMA_F64)"
+	descr="Vector operations in double precision. Inactive lanes count too."></metric>
 <metric name=MfmaFlops unit="FLOP" group="Operations"
 	expr="MfmaFlopsF16 + MfmaFlopsBF16 + MfmaFlopsF32 + MfmaFlopsF64"
 	descr="Operations of the matrix cores in half, single and double precision and bfloat16.

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The rows that a panel's table has on a GPU, and what they need counted. */
 #include "bind.h"
+#include "roofline.h"
 
 static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
 				   const struct builtin_row *from)
@@ -95,6 +96,8 @@ GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *
 	unsigned int range;
 	GPtrArray *rows;
 
+	if (table->source == TABLE_ROOFLINE)
+		return roofline_rows(scope, reason);
 	if (table->builtin)
 		return builtin_rows(scope, table, reason);
 	if (!table->placeholder)

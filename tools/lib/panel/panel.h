@@ -53,6 +53,7 @@ struct panel_column {
  * @featured: it is among the first to get one of the page's large time lines
  * @level: the level event that SQ_ACCUM_PREV_HIRES integrates
  * @reason: why it can have no value
+ * @words: what its numbers 0 and 1 stand for
  * @cells: for each column a formula or a text; NULL for an empty cell
  */
 struct panel_row {
@@ -63,6 +64,7 @@ struct panel_row {
 	bool featured;
 	char *level;
 	char *reason;
+	const char *const *words;
 	GPtrArray *cells;
 };
 
@@ -84,6 +86,14 @@ struct builtin_row {
 	const char *peak;
 };
 
+/* The rows of some built-in tables are worked out for each GPU. */
+enum table_source {
+	TABLE_GIVEN,
+	TABLE_ROOFLINE,
+	/* The metrics that the rules for verdicts read, and those shown beside a verdict. */
+	TABLE_VERDICTS,
+};
+
 /**
  * struct panel_table - a table; the pointers from @labels on may be NULL
  * @id: its number
@@ -92,6 +102,7 @@ struct builtin_row {
  * @dialect: of its formulas
  * @columns: each struct panel_column
  * @rows: each struct panel_row
+ * @source: of its rows
  * @labels: the names that a LIKWID formula's operands, in upper case, stand for
  * @placeholder: the rows are repeated with 0, 1, ... in place of this text
  * @range: how often: a formula
@@ -106,6 +117,7 @@ struct panel_table {
 	enum calc_dialect dialect;
 	GArray *columns;
 	GPtrArray *rows;
+	enum table_source source;
 	GHashTable *labels;
 	char *placeholder;
 	char *range;

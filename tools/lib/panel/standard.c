@@ -79,6 +79,15 @@ static void add_channel_panel(GPtrArray *panels)
 	g_ptr_array_add(row->cells, g_strdup("#L2_MISS[@]"));
 }
 
+static void add_worked_out(GPtrArray *panels, unsigned int id, const char *title,
+			   enum table_source source)
+{
+	struct panel_table *table = panel_add_name_table(panels, id, title);
+
+	table->dialect = CALC_OMNIPERF;
+	table->source = source;
+}
+
 bool builtin_add(GPtrArray *panels, const char *name)
 {
 	bool overview = !g_ascii_strcasecmp(name, "overview");
@@ -97,5 +106,7 @@ bool builtin_add(GPtrArray *panels, const char *name)
 	}
 	if (!g_ascii_strcasecmp(name, "channels"))
 		add_channel_panel(panels);
+	if (!g_ascii_strcasecmp(name, "roofline"))
+		add_worked_out(panels, 16, "Roofline", TABLE_ROOFLINE);
 	return panels->len > before;
 }

@@ -13,6 +13,13 @@
 #define RUN_MAX_GPUS	   256
 #define RUN_MAX_PROPERTIES 1024
 
+/*
+ * Each column of a workload's roofline.csv is a property with this ending, as in the panels of
+ * rocprofiler-compute. One more property names the file and its row.
+ */
+#define RUN_MEASURED_PEAK "_empirical_peak"
+#define RUN_MEASURED_IN	  "empirical_peaks_from"
+
 #define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
 
 struct lines;
