@@ -9,8 +9,8 @@
 #include "bind.h"
 
 static const char *const roof_words[] = { "memory", "compute" };
-static const char *const hit_rates[NR_LEVELS] = { [LEVEL_L2] = "L2CacheHit",
-						  [LEVEL_L1] = "L1CacheHit" };
+static const char
+	*const hit_rates[NR_LEVELS] = { [LEVEL_L2] = "L2CacheHit", [LEVEL_L1] = "L1CacheHit" };
 
 #define NO_COUNTERS "this chip has no counters for it"
 
@@ -149,7 +149,8 @@ struct value eval_single(const struct scope *scope, const char *formula)
 		series.value.number = *rows;
 	if (!isfinite(series.value.number))
 		return (struct value){ .number = NAN,
-				       .reason = series.value.reason ?: "undefined: a divisor is 0" };
+				       .reason = series.value.reason ?:
+								       "undefined: a divisor is 0" };
 	series.value.reason = NULL;
 	return series.value;
 }
@@ -186,8 +187,8 @@ void roofline_eval(const struct scope *scope, const struct roofs *roofs, struct 
 			.bytes = value_of(scope, bytes),
 			.bandwidth = value_of(scope, rate(gpu, bytes)),
 			.intensity = value_of(scope, divide(gpu, flop, bytes)),
-			.pct_of_roof =
-				value_of(scope, percent(gpu, least_time(gpu, &roofs->memory[i]))),
+			.pct_of_roof = value_of(scope,
+						percent(gpu, least_time(gpu, &roofs->memory[i]))),
 			.hit_rate = value_of(scope, metric(gpu, hit_rates[i])),
 		};
 	}

@@ -68,10 +68,9 @@ static void set_peak(const struct run_gpu *gpu, struct roof *roof, double peak, 
 	roof->peak = positive(peak);
 	roof->source = source;
 	if (isnan(roof->peak))
-		roof->source =
-			frame_printf(gpu->counts,
-				     "the peak of %s is not known; report takes --set %s=N",
-				     roof->label, setting);
+		roof->source = frame_printf(gpu->counts,
+					    "the peak of %s is not known; report takes --set %s=N",
+					    roof->label, setting);
 }
 
 static void find_hbm(const struct run_gpu *gpu, struct roof *roof)

@@ -34,6 +34,11 @@ bool dump_read_counts(struct dump *dump, table_source *source, struct lines *lin
 bool dump_read_properties(struct dump *dump, table_source *source, struct lines *lines,
 			  GError **error);
 
+/* roofline-csv.c: gives the GPUs read so far the peaks of a roofline.csv. */
+bool dump_read_roofs(struct dump *dump, struct lines *lines, GError **error);
+/* Likewise, if there is one in or beside @path. */
+void dump_find_roofs(struct dump *dump, const char *path);
+
 /* The level event that a file is named after, or NULL. */
 char *dump_level_of(const char *path);
 

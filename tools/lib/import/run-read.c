@@ -264,6 +264,7 @@ static bool read_path(struct dump *dump, const char *path, GError **error)
 			return text_error(
 				error, path, 0,
 				"a run of stat counts whole GPUs, and has no dispatches to pick from");
+	dump_find_roofs(dump, path);
 	return dump->run->gpus->len ||
 	       text_error(error, path, 0, filtered ? "no dispatch matches" : "holds no counts");
 }

@@ -155,6 +155,14 @@ static struct sheet_row *begin_row(struct sheet *sheet, const struct scope *scop
 	return row;
 }
 
+/* The mean of dispatches that differ is neither word. */
+static void put_words(struct sheet_row *row, const char *const *words)
+{
+	for_each_element(struct value, cell, row->cells)
+		if (!cell->reason)
+			cell->text = fmod(cell->number, 1) ? "mixed" : words[cell->number != 0];
+}
+
 static void add_row(const struct report *report, struct sheet *sheet, struct scope *scope,
 		    const struct panel_table *table, const struct panel_row *from)
 {
@@ -185,6 +193,8 @@ static void add_row(const struct report *report, struct sheet *sheet, struct sco
 					       (struct value){ .reason = reason ?: sheet_empty });
 		}
 	}
+	if (from->words)
+		put_words(row, from->words);
 	if (!measured && report->flags & REPORT_ONLY_MEASURED)
 		g_ptr_array_set_size(sheet->rows, sheet->rows->len - 1);
 }
