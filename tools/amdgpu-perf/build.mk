@@ -7,8 +7,8 @@ TOOL_LIBS := $(LIBPERF) $(RESULTS_LIBS) -ldl \
 	$(shell pkg-config --libs $(TOOL_PACKAGES))
 
 $(call objects,$(COUNTING_SOURCES)): | $(LIBPERF_HEADERS)
-$(call objects,$(TOOL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS) \
+$(call objects,$(TOOL_SOURCES)): PART_CFLAGS += -Itools $(GLIB_CFLAGS) \
 	$(shell pkg-config --cflags $(TOOL_PACKAGES))
 $(eval $(call program,$(BUILD)/bin/amdgpu-perf,$(TOOL_SOURCES) $(COUNTING_SOURCES) \
-	$(KFD_SOURCES) $(STATUS_SOURCES),$(TOOL_LIBS)))
+	$(RECORDER_SOURCES) $(KFD_SOURCES) $(STATUS_SOURCES),$(TOOL_LIBS)))
 all: $(BUILD)/bin/amdgpu-perf

@@ -11,6 +11,7 @@
 
 /* argv[0] is the command's name. Each returns the exit status. */
 int cmd_list(int argc, char **argv);
+int cmd_record(int argc, char **argv);
 int cmd_report(int argc, char **argv);
 int cmd_stat(int argc, char **argv);
 int cmd_top(int argc, char **argv);

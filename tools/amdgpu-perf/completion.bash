@@ -44,7 +44,7 @@ _amdgpu_perf_value() {
 	--chip) _amdgpu_perf_offer "$(_amdgpu_perf_names --chips)" ;;
 	--control) _amdgpu_perf_offer "fifo: fd:" && compopt -o nospace 2>/dev/null ;;
 	--norm) _amdgpu_perf_offer "per_wave per_cycle per_second per_kernel" ;;
-	*) [[ ! $help =~ \ "$1"(,\ --[a-z-]+)?=(FILE|PATH) ]] || _amdgpu_perf_files ;;
+	*) [[ ! $help =~ \ "$1"(,\ --[a-z-]+)?=(FILE|PATH|DIR) ]] || _amdgpu_perf_files ;;
 	esac
 }
 
@@ -78,7 +78,7 @@ _amdgpu_perf() {
 		elif [ "$option" ]; then
 			[ "$option" != --chip ] || chip=$word
 			option=
-		elif [[ $command = stat && ($word = -- || $word != -*) ]]; then
+		elif [[ $command = @(stat|record) && ($word = -- || $word != -*) ]]; then
 			[ "$word" != -- ] || i=$((i + 1))
 			_amdgpu_perf_command $i
 			return
@@ -90,7 +90,7 @@ _amdgpu_perf() {
 	if [ "$option" ]; then
 		[ "$cur" != = ] || cur=
 		_amdgpu_perf_value "$option"
-	elif [[ $cur != -* && $command = stat ]]; then
+	elif [[ $cur != -* && $command = @(stat|record) ]]; then
 		_amdgpu_perf_command "$COMP_CWORD"
 	elif [[ $cur != -* && $command = list ]]; then
 		_amdgpu_perf_offer "$(_amdgpu_perf_names)"

@@ -51,7 +51,7 @@ static bool may_be_overruled(void)
 
 static void check_library(void)
 {
-	g_autofree char *path = gate_library_path();
+	g_autofree char *path = library_path(GATE_LIBRARY);
 	g_autofree char *cure = g_strdup_printf(
 		"export HSA_TOOLS_LIB=%s, with any other tools after it and a space. sudo drops the variable; amdgpu-perf stat sets it",
 		path);

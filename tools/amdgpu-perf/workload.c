@@ -10,6 +10,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <util/array.h>
 #include <util/util.h>
 
 #include "workload.h"
@@ -20,13 +21,14 @@
 /* Counting raises the limit; a command that uses select() must not inherit that. */
 static struct rlimit original_files;
 
-char *gate_library_path(void)
+char *library_path(const char *name)
 {
 	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
 	g_autofree char *folder = g_path_get_dirname(program ?: "/");
-	g_autofree char *path = g_canonicalize_filename("../lib/" GATE_LIBRARY, folder);
+	g_autofree char *relative = g_strconcat("../lib/", name, NULL);
+	g_autofree char *path = g_canonicalize_filename(relative, folder);
 
-	return g_strdup(access(path, R_OK) ? GATE_LIBRARY : path);
+	return g_strdup(access(path, R_OK) ? name : path);
 }
 
 bool probes_have_stopped(void)
@@ -38,31 +40,58 @@ bool probes_have_stopped(void)
 	       (!g_str_has_prefix(state, "working") || !strcmp(policy, "never"));
 }
 
-/* ROCr parts the list at spaces outside double quotes. Ours must come first. */
-static void add_gate_library(void)
+/* ROCr parts the list at spaces outside double quotes. Returns whether it has no other. */
+static bool add_tools_library(const char *name, bool first)
 {
-	g_autofree char *path = gate_library_path();
+	g_autofree char *path = library_path(name);
+	g_autofree char *ours = g_strdup_printf(strchr(path, ' ') ? "\"%s\"" : "%s", path);
 	g_autoptr(GRegex) entry = g_regex_new("(?:\"[^\"]*\"|[^ ])+", G_REGEX_RAW, 0, NULL);
-	g_autoptr(GString) list = g_string_new(NULL);
+	g_autoptr(GPtrArray) entries = string_list_new();
 	g_autoptr(GMatchInfo) match = NULL;
-	bool alone = true;
+	g_autofree char *list = NULL;
 
-	g_string_printf(list, strchr(path, ' ') ? "\"%s\"" : "%s", path);
 	g_regex_match(entry, g_getenv("HSA_TOOLS_LIB") ?: "", 0, &match);
 	for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
 		g_autofree char *other = g_match_info_fetch(match, 0);
 
-		if (!strstr(other, GATE_LIBRARY)) {
-			g_string_append_printf(list, " %s", other);
-			alone = false;
-		}
+		if (!strstr(other, name))
+			g_ptr_array_add(entries, g_steal_pointer(&other));
 	}
-	g_setenv("HSA_TOOLS_LIB", list->str, true);
+	g_ptr_array_insert(entries, first ? 0 : -1, g_steal_pointer(&ours));
+	g_ptr_array_add(entries, NULL);
+	list = g_strjoinv(" ", (char **)entries->pdata);
+	g_setenv("HSA_TOOLS_LIB", list, true);
 	/* Else ROCr ignores the list once a rocprofiler-sdk tool is there, as PyTorch's is. */
 	g_setenv("HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1", false);
+	return !entries->pdata[1];
+}
+
+static void add_gate_library(void)
+{
 	/* A container may inherit the list without the file, and every rank would complain. */
-	if (alone)
+	if (add_tools_library(GATE_LIBRARY, true))
 		g_setenv("HSA_TOOLS_REPORT_LOAD_FAILURE", "0", false);
+}
+
+static void extend_variable(const char *name, const char *entry)
+{
+	const char *old = g_getenv(name);
+	g_autofree char *list = g_strconcat(old ?: "", old && *old ? ":" : "", entry, NULL);
+
+	g_setenv(name, list, true);
+}
+
+bool workload_load_library(const char *name)
+{
+	g_autofree char *path = library_path(name);
+
+	add_tools_library(name, false);
+	if (strpbrk(path, " :"))
+		return false;
+	extend_variable("LD_PRELOAD", path);
+	/* A program built with AddressSanitizer refuses to start behind a preloaded library. */
+	extend_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+	return true;
 }
 
 void workload_init(struct workload *workload, char **argv)
@@ -175,6 +204,13 @@ bool workload_wait(struct workload *workload, uint64_t deadline)
 		if (workload->pid && (info.si_code != SI_KERNEL || number == SIGHUP))
 			kill(workload->pid, number);
 	}
+}
+
+const char *workload_why_not_again(const struct workload *workload, int first_status)
+{
+	if (workload->signal || WIFSIGNALED(workload->status))
+		return "was interrupted";
+	return workload->status == first_status ? NULL : "ended with another status than the first";
 }
 
 uint64_t next_deadline(uint64_t start, uint64_t interval)

@@ -32,6 +32,9 @@ struct workload {
 
 void workload_init(struct workload *workload, char **argv);
 
+/* Has ROCr load one of our libraries in the command, and preloads it unless its path forbids. */
+bool workload_load_library(const char *name);
+
 /* Forks before counters are opened, so that the command inherits none and is soon started. */
 bool workload_prepare(struct workload *workload, GError **error);
 /* On failure, @status is a shell's 126 or 127. */
@@ -41,14 +44,17 @@ void workload_cancel(struct workload *workload);
 /* Passes signals on until the command ends (true) or monotonic_ns() reaches @deadline (false). */
 bool workload_wait(struct workload *workload, uint64_t deadline);
 
+/* A replay relies on every run doing the same. Says how the latest did not, or is NULL. */
+const char *workload_why_not_again(const struct workload *workload, int first_status);
+
 /* The first multiple of @interval after @start that is still to come. */
 uint64_t next_deadline(uint64_t start, uint64_t interval);
 
 /* Returns the command's exit status, or dies of the signal that killed it. */
 int workload_exit(const struct workload *workload);
 
-/* The gate library beside this program, or its bare name for the dynamic linker to find. */
-char *gate_library_path(void);
+/* One of our libraries beside this program, or its bare name for the dynamic linker to find. */
+char *library_path(const char *name);
 /* Asks the module. The status of an idle daemon still names the probes as the gate. */
 bool probes_have_stopped(void);
 

@@ -148,7 +148,7 @@ bool device_resolve(struct device *device, GError **error);
 /* sampling.c: counting */
 
 /* Opens what is not open yet. A GPU that fails gets a note; returns whether any is open. */
-bool measure_open(struct measure *measure, unsigned int pass);
+bool measure_open(struct measure *measure, int pass);
 void measure_start(struct measure *measure);
 /* In place of measure_start(): nothing counts until measure_resume(). */
 void measure_start_paused(struct measure *measure);

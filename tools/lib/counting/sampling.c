@@ -6,13 +6,13 @@
 
 #include "measure.h"
 
-static void open_device(struct device *device, unsigned int pass)
+static void open_device(struct device *device, int pass)
 {
 	struct measure *measure = device->measure;
 	g_autoptr(GError) error = NULL;
 	g_autofree char *advice = NULL;
 
-	if (plan_open(device->plan, measure->options->replay ? (int)pass : ALL_PASSES, &error)) {
+	if (plan_open(device->plan, measure->options->replay ? pass : ALL_PASSES, &error)) {
 		if (!measure->options->replay)
 			g_clear_pointer(&device->open_error, g_free);
 		return;
@@ -26,7 +26,7 @@ static void open_device(struct device *device, unsigned int pass)
 	add_note(measure->run->notes, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
 }
 
-bool measure_open(struct measure *measure, unsigned int pass)
+bool measure_open(struct measure *measure, int pass)
 {
 	bool any = false;
 

@@ -181,9 +181,9 @@ void binding_free(struct binding *binding)
 	g_free(binding);
 }
 
-const GPtrArray *binding_columns(const struct binding *binding)
+const char *binding_reason(const struct binding *binding)
 {
-	return binding->columns;
+	return binding->reason;
 }
 
 struct value binding_value(struct binding *binding, size_t row)

@@ -60,9 +60,9 @@ bool eval_total(const struct item *const *items, unsigned int nr_items, enum per
 struct binding *binding_new(const struct run_gpu *gpu, const struct frame *frame,
 			    const struct formula *formula);
 void binding_free(struct binding *binding);
-/* Each struct column of counts that it reads. Rates also read FRAME_START and FRAME_END. */
-const GPtrArray *binding_columns(const struct binding *binding);
-/* It has the marks that column_set_cell() gave to this row of those columns. */
+/* Says which column is missing, or is NULL. */
+const char *binding_reason(const struct binding *binding);
+/* It has the marks that column_set_cell() gave to this row of its columns. */
 struct value binding_value(struct binding *binding, size_t row);
 
 /* The rows that a table has on this GPU. If there are none, there may be a @reason. */
