@@ -39,3 +39,8 @@ $(BUILD)/tests/guest/bin/count-region-papi: | $(LIBPFM4)/lib/libpfm.so.4
 ifndef NO_PERF_AMDGPU
 test-programs: $(BUILD)/tests/guest/bin/count-region-papi
 endif
+
+$(call objects,tests/host/recording.c tests/tool/fake-record.c): PART_CFLAGS += $(GLIB_CFLAGS)
+$(eval $(call program,$(BUILD)/tests/host/recording,tests/host/recording.c,$(RESULTS_LIBS)))
+$(eval $(call program,$(BUILD)/tests/tool/fake-record,tests/tool/fake-record.c,$(RESULTS_LIBS)))
+test-programs: $(BUILD)/tests/host/recording $(BUILD)/tests/tool/fake-record
