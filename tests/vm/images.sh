@@ -195,13 +195,14 @@ run_hipcc() {
 # make_hip HIPCC_ENTRY RUNTIME_ENTRY. programs/: those of tests/hip. lib: the runtime's.
 make_hip() {
 	local sources=$top/tests/hip link=(-fuse-ld=lld "${hip_chips[@]/#/--offload-arch=}") chip
+	local clang=("$1"/usr/lib/llvm-*/bin/clang)
 
 	mkdir programs
 	ln -s "../${2##*/}/lib" lib
 	run_hipcc "$1" "${link[@]}" "$sources/app.hip" -o programs/app
 	run_hipcc "$1" "${link[@]}" -isystem "$2/include" "$sources/launches.hip" -L "$2/lib" \
 		-l:libroctx64.so.4 -o programs/launches
-	"$1"/usr/lib/llvm-*/bin/clang -no-canonical-prefixes --sysroot="$1" -fuse-ld=lld -O2 -g \
+	"${clang[0]}" -no-canonical-prefixes --sysroot="$1" -fuse-ld=lld -O2 -g \
 		-Wall -Wextra -Werror -isystem "$2/include" "$sources/opencl.c" \
 		"$2/lib/libOpenCL.so.1" -o programs/opencl
 	for chip in "${hip_chips[@]}"; do
