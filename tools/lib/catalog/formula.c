@@ -393,6 +393,44 @@ bool formula_is_total(const struct formula *formula)
 	return degree.counts == 1 && degree.size >= 1;
 }
 
+static bool is_fixed(const struct expr *expr)
+{
+	return !expr || (expr->type != EXPR_EVENT && (expr->type != EXPR_CONSTANT || expr->block) &&
+			 is_fixed(expr->left) && is_fixed(expr->right));
+}
+
+static bool is_additive(const struct expr *expr)
+{
+	switch (expr->type) {
+	case EXPR_EVENT:
+		return true;
+	case EXPR_ADD:
+	case EXPR_SUBTRACT:
+		return is_additive(expr->left) && is_additive(expr->right);
+	case EXPR_MULTIPLY:
+		return is_fixed(expr->left) ? is_additive(expr->right) :
+					      is_additive(expr->left) && is_fixed(expr->right);
+	default:
+		return expr->left && is_additive(expr->left) && is_fixed(expr->right);
+	}
+}
+
+bool formula_is_additive(const struct formula *formula)
+{
+	return is_additive(formula->root);
+}
+
+static bool uses_duration(const struct expr *expr)
+{
+	return expr && ((expr->type == EXPR_CONSTANT && !expr->block) ||
+			uses_duration(expr->left) || uses_duration(expr->right));
+}
+
+bool formula_uses_duration(const struct formula *formula)
+{
+	return uses_duration(formula->root);
+}
+
 bool formula_is_extreme(const struct formula *formula)
 {
 	const struct expr *root = formula->root;

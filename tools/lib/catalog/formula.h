@@ -104,6 +104,10 @@ struct formula *formula_for_instance(const struct formula *formula, unsigned int
 /* Whether the values of single GPUs add up, also those of different chips. */
 bool formula_is_total(const struct formula *formula);
 
+/* Whether its values for single dispatches add up. A maximum or minimum is taken to do so. */
+bool formula_is_additive(const struct formula *formula);
+bool formula_uses_duration(const struct formula *formula);
+
 /* With its metrics written out. Chips whose formulas print alike can be evaluated together. */
 char *formula_print(const struct formula *formula);
 /* As a MetricExpr of perf, or NULL with the reason why perf cannot compute it. */

@@ -112,11 +112,13 @@ static bool bind(struct binding *binding, const struct formula *formula, struct 
 	}
 	/* A rate is over the time of the counts that were really taken. */
 	for_each_item(const struct column, column, binding->columns) {
-		value_depend_on(value, &column->summary);
+		scope_use(scope, column, value);
 		add_vote(votes, column);
 	}
 	binding->start = find_column(scope, FRAME_START, votes);
 	binding->end = find_column(scope, FRAME_END, votes);
+	if (binding->end && formula_uses_duration(formula))
+		scope_use(scope, binding->end, value);
 	return true;
 }
 
@@ -141,7 +143,7 @@ static bool give_count(void *data, const struct formula_counter *counter, double
 			double number = column_get(column, binding->row);
 
 			if (isnan(number))
-				return set_error(error, "%s", why_empty(column));
+				return set_error(error, "%s", why_empty(&binding->scope, column));
 			*count = i == source->first ?
 					 number :
 					 formula_merge(counter->reduction, *count, number);
@@ -217,18 +219,38 @@ static bool holds_for_any_size(struct binding *binding, const struct formula *fo
 	return same;
 }
 
+/* The column that has no number in @row, or NULL. One that has none at all comes first. */
+static const struct column *find_gap(const struct binding *binding, size_t row)
+{
+	const struct column *gap = NULL;
+
+	for_each_item(const struct column, column, binding->columns) {
+		if (!column->nr_values)
+			return column;
+		if (!gap && isnan(column_get(column, row)))
+			gap = column;
+	}
+	return gap;
+}
+
 static bool eval_rows(struct binding *binding, const struct formula *formula, struct series *series)
 {
 	const struct frame *frame = binding->scope.frame;
 	bool sized = run_has_layouts(binding->scope.gpu), any = false;
 	const char **reason = &series->value.reason;
+	const struct column *first_gap = NULL;
 
 	series->rows = g_new(double, frame->nr_rows);
 	for (size_t row = 0; row < frame->nr_rows; row++) {
+		const struct column *gap = find_gap(binding, row);
 		struct formula_gpu gpu = at_row(binding, row);
 		g_autoptr(GError) error = NULL;
 
-		if (!formula_eval(formula, &gpu, 1, &series->rows[row], *reason ? NULL : &error)) {
+		if (gap) {
+			series->rows[row] = NAN;
+			first_gap = first_gap ?: gap;
+		} else if (!formula_eval(formula, &gpu, 1, &series->rows[row],
+					 *reason ? NULL : &error)) {
 			series->rows[row] = NAN;
 			*reason = *reason ?: frame_string(frame, error->message);
 		} else if (sized || holds_for_any_size(binding, formula, &gpu, series->rows[row])) {
@@ -239,6 +261,8 @@ static bool eval_rows(struct binding *binding, const struct formula *formula, st
 			return false;
 		}
 	}
+	if (first_gap && !*reason)
+		*reason = why_empty(&binding->scope, first_gap);
 	return any;
 }
 

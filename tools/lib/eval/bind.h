@@ -16,7 +16,7 @@ GHashTable *count_votes(const struct scope *scope, const GPtrArray *names);
 void add_vote(GHashTable *votes, const struct column *column);
 /* NULL if the frame lacks the name. */
 const struct column *find_column(const struct scope *scope, const char *name, GHashTable *votes);
-const char *why_empty(const struct column *column);
+const char *why_empty(const struct scope *scope, const struct column *column);
 const char *why_missing(const struct scope *scope, const char *name);
 
 /* bind.c: computes a name that is no column from the catalog. False if no row has a value. */
@@ -26,8 +26,17 @@ bool eval_metric(const struct scope *scope, const char *name, struct series *ser
 void calc_eval(const struct scope *scope, const struct calc *calc, const struct series *operands,
 	       struct series *result);
 
+/* sums.c: adder_sum() gives the frame that group_totals() describes, also for intervals. */
+struct adder *adder_new(const struct run_gpu *gpu);
+void adder_free(struct adder *adder);
+struct frame *adder_sum(struct adder *adder, const struct frame *frame);
+
 /* scope.c */
 
+/* Makes @value as incomplete as @column, and notes that it was used. */
+void scope_use(const struct scope *scope, const struct column *column, struct value *value);
+/* The value of a series of one row, which it frees. */
+struct value series_value(struct series series);
 /* The value of a well-formed @formula that gives one number. */
 struct value scope_number(const struct scope *scope, const char *formula);
 /* Adds the names of events and metrics that @calc reads, also through its variables. */

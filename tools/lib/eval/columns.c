@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Finds the column that a name stands for. */
+#include <run/estimate.h>
+
 #include "bind.h"
 
 static bool is_level(const struct scope *scope, const char *name)
@@ -99,10 +101,21 @@ const struct column *find_column(const struct scope *scope, const char *name, GH
 	return best;
 }
 
-const char *why_empty(const struct column *column)
+const char *why_empty(const struct scope *scope, const struct column *column)
 {
-	return column->summary.reason ?:
-					frame_printf(column->frame, "%s has no value", column->name);
+	const struct frame *frame = column->frame;
+
+	if (column->summary.reason && strcmp(column->summary.reason, ESTIMATE_TOO_SELDOM))
+		return column->summary.reason;
+	if (scope->gpu->run->imported || !frame_has_dispatches(frame) ||
+	    frame_is_attribute(column->name))
+		return column->summary.reason ?:
+						frame_printf(frame, "%s has no value", column->name);
+	if (!column->nr_values)
+		return ESTIMATE_TOO_SELDOM;
+	return frame_printf(frame,
+			    "%s was counted in other dispatches than the rest of the formula",
+			    column->name);
 }
 
 const char *why_missing(const struct scope *scope, const char *name)
@@ -111,7 +124,7 @@ const char *why_missing(const struct scope *scope, const char *name)
 	g_autofree char *key = frame_key(name);
 	const struct frame *frame = scope->frame;
 
-	if (!frame_has_dispatches(frame) && frame_is_attribute(name))
+	if (!frame_has_dispatches(frame) && !frame->sums_dispatches && frame_is_attribute(name))
 		return frame_printf(frame,
 				    "%s belongs to a dispatch, which a GPU's counters do not see",
 				    name);

@@ -14,6 +14,7 @@
  * @each_row: AVG() and its like take each row alone, which gives a formula's course over time
  * @level: of the panel's row, or NULL
  * @labels: of the panel's table, or NULL
+ * @used: receives each struct column that is read, unless it is NULL
  */
 struct scope {
 	const struct run_gpu *gpu;
@@ -22,6 +23,7 @@ struct scope {
 	bool each_row;
 	const char *level;
 	GHashTable *labels;
+	GPtrArray *used;
 };
 
 /**
@@ -36,10 +38,19 @@ struct series {
 	const struct column *column;
 };
 
+#define EVAL_UNDEFINED "undefined: a divisor is 0, or a condition leaves no value"
+
 #define SERIES_INIT ((struct series){ .value = { .number = NAN, .coverage = 1 } })
 
 /* A row in which any operand has no value is left out of the whole formula. */
 struct series eval_formula(const struct scope *scope, const struct calc *calc);
+/* The same for a frame of one row: a finite number, a text or a reason. */
+struct value eval_value(const struct scope *scope, const struct calc *calc);
+/*
+ * Gives each row of @to the formula's value for that row alone, with that row's marks. A row
+ * in which an operand was not counted stays empty. Returns what holds for all rows.
+ */
+struct value eval_cells(const struct scope *scope, const struct calc *calc, struct column *to);
 /* Applies @reduce to those of the numbers that are not NaN. */
 double eval_reduce(const double *numbers, size_t count, calc_reducer *reduce);
 
@@ -64,6 +75,13 @@ void binding_free(struct binding *binding);
 const char *binding_reason(const struct binding *binding);
 /* It has the marks that column_set_cell() gave to this row of its columns. */
 struct value binding_value(struct binding *binding, size_t row);
+
+/*
+ * Keeps the dispatches that lie wholly between these times since the run began, or else the
+ * intervals, whose sums become the counts. A GPU with none is removed, and a note says what is
+ * left. Load the catalogs first. After a failure, @run can only be freed.
+ */
+bool eval_cut(struct run *run, double start_ns, double end_ns, GError **error);
 
 /* The rows that a table has on this GPU. If there are none, there may be a @reason. */
 GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *table,

@@ -137,6 +137,13 @@ static bool resolve_variable(const struct scope *scope, const char *name, GHashT
 	return series->rows || !isnan(value->number);
 }
 
+void scope_use(const struct scope *scope, const struct column *column, struct value *value)
+{
+	value_depend_on(value, &column->summary);
+	if (scope->used)
+		g_ptr_array_add(scope->used, (void *)column);
+}
+
 /* False if no row has a value. */
 static bool resolve(const struct scope *scope, const char *name, GHashTable *votes,
 		    struct series *series)
@@ -147,9 +154,9 @@ static bool resolve(const struct scope *scope, const char *name, GHashTable *vot
 	series->column = find_column(scope, name, votes);
 	if (!series->column)
 		return eval_metric(scope, name, series);
-	value_depend_on(&series->value, &series->column->summary);
+	scope_use(scope, series->column, &series->value);
 	if (series->column->nr_values < scope->frame->nr_rows)
-		series->value.reason = why_empty(series->column);
+		series->value.reason = why_empty(scope, series->column);
 	return series->column->nr_values;
 }
 
@@ -182,6 +189,62 @@ struct series eval_formula(const struct scope *scope, const struct calc *calc)
 	scope_collect(scope, calc, names);
 	votes = count_votes(scope, names);
 	return evaluate(scope, calc, votes);
+}
+
+struct value series_value(struct series series)
+{
+	struct value value = series.value;
+
+	/* Adding zero turns -0 into 0. */
+	value.number = (series.rows ? series.rows[0] : value.number) + 0.0;
+	g_free(series.rows);
+	if (!value.text && !isfinite(value.number))
+		return (struct value){ .reason = value.reason ?: EVAL_UNDEFINED };
+	value.reason = NULL;
+	return value;
+}
+
+struct value eval_value(const struct scope *scope, const struct calc *calc)
+{
+	return series_value(eval_formula(scope, calc));
+}
+
+static void set_cell(struct column *to, size_t row, double number, const GPtrArray *used)
+{
+	struct value value = { .number = number, .coverage = 1 };
+	const char *reason = NULL;
+	bool was_counted = true;
+
+	for_each_item(const struct column, column, used) {
+		struct value cell = column_cell(column, row);
+
+		reason = reason ?: cell.reason;
+		was_counted &= !isnan(cell.number);
+		value_depend_on(&value, &cell);
+	}
+	if (isfinite(number))
+		column_set_cell(to, row, &value);
+	else if (reason || was_counted)
+		column_set_cell(to, row, &(struct value){ .reason = reason ?: EVAL_UNDEFINED });
+}
+
+struct value eval_cells(const struct scope *scope, const struct calc *calc, struct column *to)
+{
+	g_autoptr(GPtrArray) used = g_ptr_array_new();
+	struct scope inner = *scope;
+	struct series series;
+
+	inner.each_row = true;
+	inner.used = used;
+	series = eval_formula(&inner, calc);
+	if (!series.rows)
+		return series_value(series);
+	for (size_t row = 0; row < scope->frame->nr_rows; row++)
+		set_cell(to, row, series.rows[row], used);
+	g_free(series.rows);
+	series.value.number = 0;
+	series.value.reason = to->nr_values ? NULL : series.value.reason ?: EVAL_UNDEFINED;
+	return series.value;
 }
 
 struct value scope_number(const struct scope *scope, const char *formula)

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <util/array.h>
+#include <util/demangle.h>
 
 #include "dump.h"
 #include "passes.h"
@@ -19,6 +20,8 @@ enum role {
 	GPU,
 	COUNTER_NAME,
 	COUNTER_VALUE,
+	REGION,
+	MARKS,
 	START,
 	END,
 	GUID,
@@ -27,8 +30,8 @@ enum role {
 };
 
 static const char *const role_keys[NR_ROLES] = {
-	"Dispatch_ID", "Kernel_Name", "GPU_ID", "COUNTER_NAME", "COUNTER_VALUE",
-	FRAME_START,   FRAME_END,     "GUID",	"PROCESS_ID",
+	"Dispatch_ID", "Kernel_Name", "GPU_ID",	 "COUNTER_NAME", "COUNTER_VALUE", "REGION",
+	"MARKS",       FRAME_START,   FRAME_END, "GUID",	 "PROCESS_ID",
 };
 
 /**
@@ -54,12 +57,14 @@ struct part {
  * @dump: its dump
  * @lines: its text
  * @names: of its fields
+ * @fields: for each name, one more than its index
  * @is_count: for each, whether it is an event or a metric
  * @field_of: the field of each role, or -1
  * @nr_records: read so far
  * @parts: each struct part
  * @first_parts: the first of each GPU and process
- * @times: the current record's start and end, or NaN
+ * @stamps: the current record's start and end, in whole nanoseconds
+ * @times: the rest of them, and then all since the GPU's origin; or NaN
  * @nr_accumulators: among the fields
  * @has_stray: one of those follows no level event
  * @has_rounded: a note says that it has rounded counts
@@ -68,11 +73,13 @@ struct file {
 	struct dump *dump;
 	struct lines *lines;
 	GPtrArray *names;
+	GHashTable *fields;
 	bool *is_count;
 	int field_of[NR_ROLES];
 	size_t nr_records;
 	GPtrArray *parts;
 	GHashTable *first_parts;
+	uint64_t stamps[2];
 	double times[2];
 	unsigned int nr_accumulators;
 	bool has_stray;
@@ -83,12 +90,14 @@ void dump_init(struct dump *dump, struct run *run, const struct run_filter *filt
 {
 	*dump = (struct dump){ .run = run, .filter = filter };
 	dump->passes = g_hash_table_new_full(NULL, NULL, NULL, passes_free);
+	dump->kernels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	run->imported = true;
 }
 
 void dump_clear(struct dump *dump)
 {
 	g_hash_table_unref(dump->passes);
+	g_hash_table_unref(dump->kernels);
 }
 
 /* Whether @name starts as a block's events do, or is a metric of any chip. */
@@ -111,6 +120,8 @@ static enum role role_of(const char *name)
 	g_autofree char *key = frame_key(name);
 	enum role role = 0;
 
+	if (!strcmp(key, "PID"))
+		return PROCESS;
 	while (role < NR_ROLES && strcmp(key, role_keys[role]))
 		role++;
 	return role;
@@ -132,7 +143,6 @@ static bool is_header(const struct record *record)
 
 static bool read_header(void *data, const struct record *record, GError **error)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 	struct file *file = data;
 
 	if (record->count > FRAME_MAX_COLUMNS)
@@ -143,8 +153,8 @@ static bool read_header(void *data, const struct record *record, GError **error)
 		enum role role = role_of(name);
 
 		/* Passes that were pasted side by side repeat columns. The first one counts. */
-		if (!g_hash_table_contains(seen, name))
-			g_hash_table_add(seen, name);
+		if (!g_hash_table_contains(file->fields, name))
+			g_hash_table_insert(file->fields, name, GUINT_TO_POINTER(i + 1));
 		else if (!is_accumulator(name))
 			*name = '\0';
 		if (role < NR_ROLES && file->field_of[role] < 0)
@@ -241,13 +251,10 @@ static bool read_id(const struct file *file, const struct record *record, enum r
 	return true;
 }
 
-/*
- * Timestamps have more digits than a double, so the GPU's first one is subtracted as an integer.
- * Those that are the mean of several passes have a fraction.
- */
-static bool read_times(struct file *file, const struct record *record, struct passes *passes,
-		       GError **error)
+/* Timestamps that are the mean of several passes have a fraction. */
+static bool read_times(struct file *file, const struct record *record, GError **error)
 {
+	struct run *run = file->dump->run;
 	uint64_t whole[2] = {};
 	double fraction[2] = {};
 	bool valid = file->field_of[START] >= 0 && file->field_of[END] >= 0;
@@ -274,13 +281,43 @@ static bool read_times(struct file *file, const struct record *record, struct pa
 	}
 	valid = valid &&
 		(whole[0] < whole[1] || (whole[0] == whole[1] && fraction[0] < fraction[1]));
-	if (valid && !passes->has_origin) {
-		passes->origin = whole[0];
+	for (int i = 0; i < 2; i++) {
+		file->stamps[i] = whole[i];
+		file->times[i] = valid ? fraction[i] : NAN;
+	}
+	if (valid && !file->dump->level && (!file->dump->has_origin || whole[0] < run->origin_ns)) {
+		run->origin_ns = whole[0];
+		file->dump->has_origin = true;
+	}
+	return true;
+}
+
+/* Timestamps have more digits than a double, so the GPU's first one is subtracted as an integer. */
+static void subtract_origin(struct file *file, struct passes *passes)
+{
+	if (!isnan(file->times[0]) && !passes->has_origin) {
+		passes->gpu->origin_ns = file->stamps[0];
 		passes->has_origin = true;
 	}
 	for (int i = 0; i < 2; i++)
-		file->times[i] = valid ? (int64_t)(whole[i] - passes->origin) + fraction[i] : NAN;
-	return true;
+		file->times[i] += (int64_t)(file->stamps[i] - passes->gpu->origin_ns);
+}
+
+/* The filter may have the name as the dump spells it, or demangled. */
+static bool is_wanted(struct dump *dump, const char *kernel, unsigned int id)
+{
+	struct run_filter by_name = { .kernels = dump->filter->kernels };
+	struct run_filter by_id = { NULL, dump->filter->first, dump->filter->end };
+
+	if (by_name.kernels && !g_hash_table_contains(dump->kernels, kernel)) {
+		g_autofree char *demangled = demangle_kernel(kernel);
+
+		g_hash_table_insert(dump->kernels, g_strdup(kernel),
+				    GINT_TO_POINTER(run_filter_takes(&by_name, kernel, id) ||
+						    run_filter_takes(&by_name, demangled, id)));
+	}
+	return run_filter_takes(&by_id, kernel, id) &&
+	       (!by_name.kernels || g_hash_table_lookup(dump->kernels, kernel));
 }
 
 static struct column *column_of(const struct file *file, struct frame *frame, const char *name,
@@ -412,7 +449,20 @@ static bool read_numbers(struct file *file, const struct record *record, struct 
 		if (part->integrals[i])
 			column_set(part->integrals[i], row, value);
 	}
-	return true;
+	return dump_read_marks(field(file, record, MARKS) ?: "", file->fields, part->columns,
+			       row) ||
+	       lines_error(file->lines, error,
+			   "marks is not 'NAME: KIND: TEXT | ...', as report --csv writes it");
+}
+
+static void add_dispatch(const struct file *file, const struct record *record, struct frame *frame,
+			 const char *kernel, unsigned int id)
+{
+	const char *region = field(file, record, REGION), *process = field(file, record, PROCESS);
+	size_t row = frame_add_dispatch(frame, kernel, id);
+
+	frame_set_label(frame, LABEL_REGION, row, region && *region ? region : NULL);
+	frame_set_label(frame, LABEL_PROCESS, row, process && *process ? process : NULL);
 }
 
 static bool read_counter(struct file *file, const struct record *record, struct part *part,
@@ -424,7 +474,7 @@ static bool read_counter(struct file *file, const struct record *record, struct 
 	double value;
 
 	if (!row) {
-		frame_add_dispatch(part->frame, kernel, id);
+		add_dispatch(file, record, part->frame, kernel, id);
 		row = part->frame->nr_rows;
 		g_hash_table_insert(part->rows, GUINT_TO_POINTER(id), GSIZE_TO_POINTER(row));
 		if (!read_numbers(file, record, part, row - 1, error))
@@ -493,8 +543,13 @@ static bool read_row(void *data, const struct record *record, GError **error)
 	    !read_id(file, record, GPU, &number, error))
 		return false;
 	passes = g_hash_table_lookup(dump->passes, GUINT_TO_POINTER(number));
-	if (dump->level ? !passes : !run_filter_takes(dump->filter, kernel, id))
+	if (dump->level ? !passes : !is_wanted(dump, kernel, id)) {
+		g_autoptr(GError) ignored = NULL;
+
+		/* The run began at the same time, whichever dispatches are wanted. */
+		read_times(file, record, &ignored);
 		return true;
+	}
 	if (!passes) {
 		struct run_gpu *gpu = run_gpu_of(dump->run, number);
 
@@ -503,8 +558,9 @@ static bool read_row(void *data, const struct record *record, GError **error)
 		passes = passes_new(gpu);
 		g_hash_table_insert(dump->passes, GUINT_TO_POINTER(number), passes);
 	}
-	if (!read_times(file, record, passes, error))
+	if (!read_times(file, record, error))
 		return false;
+	subtract_origin(file, passes);
 	if (may_be_cut(file, record))
 		dump_note(dump, file->lines,
 			  "the last line has no end; if the file was cut short, '%.40s' is wrong",
@@ -518,7 +574,7 @@ static bool read_row(void *data, const struct record *record, GError **error)
 		return join_level(file, record, part, kernel, id, error);
 	if (file->field_of[COUNTER_NAME] >= 0)
 		return read_counter(file, record, part, kernel, id, error);
-	frame_add_dispatch(part->frame, kernel, id);
+	add_dispatch(file, record, part->frame, kernel, id);
 	return read_numbers(file, record, part, part->frame->nr_rows - 1, error);
 }
 
@@ -531,7 +587,10 @@ bool dump_read_counts(struct dump *dump, table_source *source, struct lines *lin
 	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_part);
 	g_autoptr(GHashTable) first_parts = string_set_new();
 	g_autoptr(GPtrArray) names = string_list_new();
-	struct file file = { dump, lines, names, .parts = parts, .first_parts = first_parts };
+	g_autoptr(GHashTable) fields = g_hash_table_new(g_str_hash, g_str_equal);
+	struct file file = {
+		dump, lines, names, fields, .parts = parts, .first_parts = first_parts
+	};
 	bool ok;
 
 	memset(file.field_of, -1, sizeof(file.field_of));

@@ -12,16 +12,20 @@
  * @filter: which dispatches to keep
  * @level: the level event whose file is being added to pmc_perf.csv, or NULL
  * @lacks_ids: a file had no column of dispatch ids
+ * @has_origin: @run has its @origin_ns
  * @counts_only_gpus: its agents are "GPU 0" and so on, whose numbers leave out the CPUs
  * @passes: the struct passes of each GPU's number
+ * @kernels: for each name met so far, whether @filter takes it
  */
 struct dump {
 	struct run *run;
 	const struct run_filter *filter;
 	const char *level;
 	bool lacks_ids;
+	bool has_origin;
 	bool counts_only_gpus;
 	GHashTable *passes;
+	GHashTable *kernels;
 };
 
 void dump_init(struct dump *dump, struct run *run, const struct run_filter *filter);
@@ -38,6 +42,13 @@ bool dump_read_properties(struct dump *dump, table_source *source, struct lines 
 bool dump_read_roofs(struct dump *dump, struct lines *lines, GError **error);
 /* Likewise, if there is one in or beside @path. */
 void dump_find_roofs(struct dump *dump, const char *path);
+
+/*
+ * marks.c: applies the column "marks" of report --csv to one row. @fields has one more than the
+ * index in @columns of each name. False if @text is not in that form.
+ */
+bool dump_read_marks(const char *text, GHashTable *fields, struct column *const *columns,
+		     size_t row);
 
 /* The level event that a file is named after, or NULL. */
 char *dump_level_of(const char *path);

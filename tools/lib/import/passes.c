@@ -193,7 +193,7 @@ static bool copy_part(struct frame *all, const struct process *process, const st
 		if (from->summary.reason)
 			column_explain(to, "%s", from->summary.reason);
 		for (size_t row = 0; row < part->nr_rows; row++)
-			column_set(to, places[row], column_get(from, row));
+			column_copy_cell(to, places[row], from, row);
 	}
 	return true;
 }

@@ -14,14 +14,12 @@
 /**
  * struct passes - one GPU of a dump
  * @gpu: where its rows go
- * @origin: its first timestamp, if @has_origin
- * @has_origin: see there
+ * @has_origin: @gpu has its first timestamp as @origin_ns
  * @nr_parts: the calls of passes_begin_part()
  * @processes: those found so far
  */
 struct passes {
 	struct run_gpu *gpu;
-	uint64_t origin;
 	bool has_origin;
 	unsigned int nr_parts;
 	GPtrArray *processes;

@@ -282,5 +282,9 @@ struct run *run_read(const char *path, const struct run_filter *filter, GError *
 		g_clear_pointer(&run, run_free);
 	}
 	dump_clear(&dump);
+	if (run && !run->imported)
+		for_each_item(struct run_gpu, gpu, run->gpus)
+			if (frame_has_dispatches(gpu->counts))
+				frame_join_groups(gpu->counts);
 	return run;
 }

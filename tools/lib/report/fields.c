@@ -55,8 +55,10 @@ void fields_print(const struct field *fields, struct output *output)
 		fields_print_json(fields, out);
 		return;
 	}
-	for (const struct field *field = fields; !output->begun && field->key; field++)
-		fprintf(out, "%s%c", field->key, field[1].key ? ',' : '\n');
+	for (const struct field *field = fields; !output->begun && field->key; field++) {
+		print_csv_text(field->key, out);
+		fputc(field[1].key ? ',' : '\n', out);
+	}
 	output->begun = true;
 	for (; fields->key; fields++) {
 		if (fields->text && fields->flags & FIELD_BARE)

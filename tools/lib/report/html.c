@@ -87,7 +87,8 @@ static void put_row(FILE *out, const struct sheet *sheet, const struct sheet_row
 	for (unsigned int i = 0; texts[i + 1]; i++) {
 		const struct value *cell = i < row->cells->len ? sheet_cell(row, i) : NULL;
 
-		if (cell && cell->reason && cell->reason != sheet_empty)
+		if (cell && cell->reason && cell->reason != sheet_empty &&
+		    cell->reason != sheet_no_cell)
 			html_put(out, "<td class='n dim' title='%s'>", cell->reason);
 		else if ((int)i == bar && !cell->reason && !cell->text)
 			html_put(out, "<td class='n bar' style='--p:%.0f%%'>",
@@ -133,6 +134,11 @@ static void put_sheet(FILE *out, const struct sheet *sheet, unsigned int number)
 {
 	bool folded = sheet->rows->len > MAX_OPEN_ROWS;
 
+	if (sheet->is_first) {
+		g_autofree char *title = sheet_describe_group(sheet);
+
+		html_put(out, "<h2 id='t%u'>%s</h2>\n", number, title);
+	}
 	if (sheet->panel && *sheet->panel)
 		html_put(out, "<h3 id='t%u'>%s</h3>\n", number, sheet->panel);
 	if (*sheet->title || !sheet->panel)
@@ -153,9 +159,14 @@ static void put_gpu(FILE *out, const struct report *report, const struct run_gpu
 	struct sheet **sheets = (struct sheet **)report->sheets->pdata;
 
 	html_put(out, "<h2>%s</h2>\n<nav>", title);
-	for (unsigned int i = 0; i < report->sheets->len; i++)
-		if (sheets[i]->gpu == gpu && sheets[i]->panel && *sheets[i]->panel)
-			html_put(out, "<a href='#t%u'>%s</a>", i, sheets[i]->panel);
+	for (unsigned int i = 0; i < report->sheets->len; i++) {
+		const char *text = !sheets[i]->group   ? sheets[i]->panel :
+				   sheets[i]->is_first ? sheets[i]->group :
+							 NULL;
+
+		if (sheets[i]->gpu == gpu && text && *text)
+			html_put(out, "<a href='#t%u'>%s</a>", i, text);
+	}
 	fputs("</nav>\n", out);
 	if (!html_put_time_lines(out, report, gpu))
 		html_put(out, "<p class='dim'>Time lines need %s.</p>\n",

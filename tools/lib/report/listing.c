@@ -120,16 +120,16 @@ static void list_kernels(struct sheet *sheet, const struct frame *frame)
 	}
 }
 
-void listing_fill(struct sheet *sheet, const char *file)
+void listing_fill(struct sheet *sheet, const struct frame *frame, const char *file)
 {
 	if (!strcmp(file, "sysinfo.csv"))
 		list_properties(sheet);
-	else if (!frame_has_dispatches(sheet->frame))
+	else if (!frame_has_dispatches(frame))
 		sheet->note = "a GPU's counters do not see kernels or dispatches";
 	else if (!strcmp(file, "pmc_kernel_top.csv"))
-		list_kernels(sheet, sheet->frame);
+		list_kernels(sheet, frame);
 	else if (!strcmp(file, "pmc_dispatch_info.csv"))
-		list_dispatches(sheet, sheet->frame);
+		list_dispatches(sheet, frame);
 	else
-		sheet->note = frame_printf(sheet->frame, "this table only shows the file %s", file);
+		sheet->note = frame_printf(frame, "this table only shows the file %s", file);
 }

@@ -75,6 +75,11 @@ void report_print_text(const struct report *report, FILE *out)
 			print_line(out, "%s", title);
 		}
 		fputc('\n', out);
+		if (sheet->is_first) {
+			g_autofree char *title = sheet_describe_group(sheet);
+
+			print_line(out, "%s", title);
+		}
 		if (sheet->panel && *sheet->panel)
 			print_line(out, "%s", sheet->panel);
 		if (*sheet->title || !sheet->panel)
@@ -112,6 +117,12 @@ static void print_cell(const struct sheet *sheet, const struct sheet_row *row,
 				 cell->doubt, "others", cell->others, "table", sheet->id, "column",
 				 column->label, "row", row->label);
 
+	if (sheet->by != BY_NOTHING)
+		json_object_set_new(line, label_names[sheet->by], json_string(sheet->group));
+	if (sheet->by == LABEL_PROCESS && !isnan(sheet_pid_of(sheet->group)))
+		json_object_set_new(line, "pid", to_json(sheet_pid_of(sheet->group)));
+	if (sheet->is_unattributed)
+		json_object_set_new(line, "unattributed", json_true());
 	json_dumpf(line, printer->out, 0);
 	fputc('\n', printer->out);
 	json_decref(line);

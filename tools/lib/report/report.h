@@ -3,7 +3,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include <eval/eval.h>
+#include <eval/groups.h>
 
 #include "fields.h"
 
@@ -12,6 +12,8 @@ enum report_flags {
 	REPORT_TIME_LINES = 1,
 	/* Leave out the rows that have no value. */
 	REPORT_ONLY_MEASURED = 2,
+	/* Give a formula one column, for report_print_csv(): its total, or its value in each row. */
+	REPORT_WIDE = 4,
 };
 
 /**
@@ -19,13 +21,15 @@ enum report_flags {
  * @run: their counts, which must outlive it
  * @period: which of those
  * @flags: how they are evaluated
- * @sheets: each struct sheet, by GPU
+ * @sheets: each struct sheet, by GPU and then by group
+ * @cells: with REPORT_WIDE, holds the values of single dispatches
  */
 struct report {
 	const struct run *run;
 	enum period period;
 	enum report_flags flags;
 	GPtrArray *sheets;
+	struct frame *cells;
 };
 
 struct report *report_new(const struct run *run, enum period period, enum report_flags flags);
@@ -34,12 +38,23 @@ void report_free(struct report *report);
 void report_add(struct report *report, const struct run_gpu *gpu, const GPtrArray *panels,
 		enum norm norm);
 
+/* The same for a group, after a table of its dispatches and time. Summaries also get a Total. */
+void report_add_group(struct report *report, struct dispatch_group *group, const GPtrArray *panels,
+		      enum norm norm);
+/* The same for each group of a GPU. A row that is measured in one of them is shown in all. */
+void report_add_groups(struct report *report, const struct run_gpu *gpu, enum label by,
+		       const GPtrArray *panels, enum norm norm);
+/* The counts of work outside any dispatch, unless there was none, as if they were a group. */
+void report_add_unattributed(struct report *report, const struct run_gpu *gpu, enum label by);
+
 /* Prints one line as printable() makes it, with no space at its end. */
 void print_line(FILE *out, const char *format, ...) __printf(2, 3);
 
 void report_print_text(const struct report *report, FILE *out);
 /* @time, the end of an interval in seconds, is put in each record unless it is negative. */
 void report_print_json(const struct report *report, double time, FILE *out);
+/* A line for each group, or else for each dispatch or GPU. It needs REPORT_WIDE. */
+void report_print_csv(const struct report *report, FILE *out);
 void report_print_html(const struct report *report, FILE *out);
 
 /* The items of a run that is being counted, and then @panels, as stat shows them. */

@@ -6,12 +6,14 @@
 #include "sheet.h"
 
 const char *const sheet_empty = "the panel leaves this cell empty";
+const char *const sheet_no_cell = "there is no such value";
 
 static void free_row(void *data)
 {
 	struct sheet_row *row = data;
 
 	g_array_unref(row->cells);
+	g_ptr_array_unref(row->each);
 	g_clear_pointer(&row->points, g_array_unref);
 	g_free(row);
 }
@@ -27,7 +29,8 @@ static void free_sheet(void *data)
 
 struct report *report_new(const struct run *run, enum period period, enum report_flags flags)
 {
-	struct report report = { run, period, flags, g_ptr_array_new_with_free_func(free_sheet) };
+	struct report report = { run, period, flags, g_ptr_array_new_with_free_func(free_sheet),
+				 frame_new() };
 
 	return g_memdup2(&report, sizeof(report));
 }
@@ -35,6 +38,7 @@ struct report *report_new(const struct run *run, enum period period, enum report
 void report_free(struct report *report)
 {
 	g_ptr_array_unref(report->sheets);
+	frame_free(report->cells);
 	g_free(report);
 }
 
@@ -44,6 +48,7 @@ struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsign
 
 	sheet->gpu = gpu;
 	sheet->frame = run_frame(gpu, report->period);
+	sheet->by = BY_NOTHING;
 	sheet->id = id;
 	sheet->columns = g_array_new(false, false, sizeof(struct panel_column));
 	sheet->rows = g_ptr_array_new_with_free_func(free_row);
@@ -67,6 +72,7 @@ struct sheet_row *sheet_add_row(struct sheet *sheet, const char *label)
 	row->name = row->label;
 	row->unit = "";
 	row->cells = g_array_new(false, false, sizeof(struct value));
+	row->each = g_ptr_array_new();
 	g_ptr_array_add(sheet->rows, row);
 	return row;
 }
@@ -86,7 +92,8 @@ void report_each_cell(const struct report *report, cell_visitor *visit, void *da
 	for_each_item(const struct sheet, sheet, report->sheets)
 		for_each_item(const struct sheet_row, row, sheet->rows)
 			for (unsigned int i = 0; i < row->cells->len; i++)
-				if (sheet_column(sheet, i)->kind != PANEL_TEXT)
+				if (sheet_column(sheet, i)->kind != PANEL_TEXT &&
+				    sheet_cell(row, i)->reason != sheet_no_cell)
 					visit(sheet, row, sheet_column(sheet, i),
 					      sheet_cell(row, i), data);
 }
@@ -98,6 +105,25 @@ char *sheet_format_number(double number)
 	if (size >= 1e15 || (size && size < 1))
 		return g_strdup_printf("%.3g", number);
 	return g_strdup_printf("%.*f", number == rint(number) || size >= 10000 ? 0 : 2, number);
+}
+
+double sheet_pid_of(const char *process)
+{
+	guint64 pid = process && g_ascii_isdigit(*process) ? g_ascii_strtoull(process, NULL, 10) :
+							     G_MAXUINT64;
+
+	return pid <= G_MAXINT ? (double)pid : NAN;
+}
+
+char *sheet_describe_group(const struct sheet *sheet)
+{
+	const char *label = label_names[sheet->by];
+
+	if (sheet->is_unattributed)
+		return g_strdup("Unattributed: work outside any dispatch");
+	if (!label)
+		return g_strdup("All dispatches");
+	return g_strdup_printf("%c%s %s", g_ascii_toupper(*label), label + 1, sheet->group);
 }
 
 char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame)
@@ -132,7 +158,9 @@ static char *format_cell(const struct value *cell, GPtrArray *footnotes, GHashTa
 	g_autofree char *text = cell->reason	     ? g_strdup("") :
 				g_strdup(cell->text) ?:
 						       sheet_format_number(cell->number);
-	g_autofree char *mark = cell->reason == sheet_empty ? NULL : sheet_format_mark(cell);
+	g_autofree char *mark = cell->reason == sheet_empty || cell->reason == sheet_no_cell ?
+					NULL :
+					sheet_format_mark(cell);
 
 	if (!mark)
 		return g_steal_pointer(&text);

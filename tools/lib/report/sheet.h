@@ -22,7 +22,10 @@ struct sheet_point {
  * @description: or NULL
  * @gloss: as in struct panel_row
  * @featured: likewise
+ * @words: likewise
+ * @is_measured: a cell has a value
  * @cells: a struct value for each column
+ * @each: with REPORT_WIDE, the struct column behind each cell that has a value for each dispatch
  * @points: its first formula over time, as struct sheet_point; or NULL
  */
 struct sheet_row {
@@ -32,7 +35,10 @@ struct sheet_row {
 	const char *description;
 	const char *gloss;
 	bool featured;
+	const char *const *words;
+	bool is_measured;
 	GArray *cells;
+	GPtrArray *each;
 	GArray *points;
 };
 
@@ -40,6 +46,11 @@ struct sheet_row {
  * struct sheet - a table on one GPU; its strings, and those of its rows, belong to @frame
  * @gpu: that GPU
  * @frame: the counts that it is made from
+ * @group: the name of the group of dispatches that it is about, or NULL
+ * @by: what that is the name of, or BY_NOTHING
+ * @is_first: it is the first of its group
+ * @is_unattributed: that group is the work outside any dispatch
+ * @has_names: its rows are events and metrics, which mean the same in every such table
  * @id: its number
  * @title: perhaps empty
  * @panel: the title of its panel, if it is the panel's first table; otherwise NULL
@@ -51,6 +62,11 @@ struct sheet_row {
 struct sheet {
 	const struct run_gpu *gpu;
 	const struct frame *frame;
+	const char *group;
+	enum label by;
+	bool is_first;
+	bool is_unattributed;
+	bool has_names;
 	unsigned int id;
 	const char *title;
 	const char *panel;
@@ -74,6 +90,8 @@ void sheet_add_cell(struct sheet *sheet, struct value value);
 
 /* The reason of a cell that is to be shown blank. */
 extern const char *const sheet_empty;
+/* The same for one that JSON leaves out too. */
+extern const char *const sheet_no_cell;
 
 /* Calls @visit for each cell of the report that is not just text. */
 typedef void cell_visitor(const struct sheet *sheet, const struct sheet_row *row,
@@ -81,7 +99,7 @@ typedef void cell_visitor(const struct sheet *sheet, const struct sheet_row *row
 void report_each_cell(const struct report *report, cell_visitor *visit, void *data);
 
 /* Fills in one of Omniperf's raw tables. */
-void listing_fill(struct sheet *sheet, const char *file);
+void listing_fill(struct sheet *sheet, const struct frame *frame, const char *file);
 
 /* What the text and the page share. */
 
@@ -95,6 +113,10 @@ char *sheet_format_number(double number);
 char *sheet_format_coverage(double coverage);
 /* Why a value is absent, or what it may hold besides its own work; otherwise NULL. */
 char *sheet_format_mark(const struct value *value);
+/* The id in the label of a process, or NaN. @process may be NULL. */
+double sheet_pid_of(const char *process);
+/* Such as "Kernel add(float*)". */
+char *sheet_describe_group(const struct sheet *sheet);
 /* Such as "GPU 0 (gfx90a), 3 dispatches". */
 char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame);
 

@@ -30,6 +30,9 @@ static const char *const attributes[][5] = {
 	{ "Arch_VGPR", "vgpr", "VGPR_Count" },
 	{ "Accum_VGPR", "Accum_VGPR_Count" },
 	{ "SGPR", "SGPR_Count" },
+	{ "Wave_Size" },
+	{ "Queue_ID", "queue-id" },
+	{ "Thread_ID", "tid" },
 };
 
 static const char *attribute_of(const char *name)
@@ -218,7 +221,9 @@ static const char *get_name(const struct column *ids, size_t row, const struct n
 	return isnan(index) ? NULL : names->list->pdata[(size_t)index];
 }
 
-static const char **mark_of(struct value *value, int kind)
+const char *const column_mark_names[] = { "reason", "missed", "doubt", "others" };
+
+const char **value_mark(struct value *value, enum column_mark kind)
 {
 	const char **marks[COLUMN_NR_MARKS] = { &value->reason, &value->missed, &value->doubt,
 						&value->others };
@@ -231,7 +236,7 @@ void column_set_cell(struct column *column, size_t row, const struct value *valu
 	struct value kept = *value;
 
 	for (int i = 0; i < COLUMN_NR_MARKS; i++) {
-		const char **text = mark_of(&kept, i);
+		const char **text = value_mark(&kept, i);
 
 		column_clear(column->marks[i], row);
 		if (!*text)
@@ -258,7 +263,7 @@ struct value column_cell(const struct column *column, size_t row)
 	struct value value = { .number = column_get(column, row), .coverage = 1 };
 
 	for (int i = 0; i < COLUMN_NR_MARKS; i++)
-		*mark_of(&value, i) = get_name(column->marks[i], row, column->frame->marks);
+		*value_mark(&value, i) = get_name(column->marks[i], row, column->frame->marks);
 	if (column->coverages && !isnan(column_get(column->coverages, row)))
 		value.coverage = column_get(column->coverages, row);
 	return value;
@@ -282,7 +287,7 @@ size_t frame_add_dispatch(struct frame *frame, const char *kernel, uint64_t id)
 	return frame->nr_rows++;
 }
 
-struct frame *frame_new(void)
+static struct frame *new_frame(GStringChunk *strings, unsigned int *nr_sharers)
 {
 	struct frame *frame = g_new0(struct frame, 1);
 
@@ -294,7 +299,22 @@ struct frame *frame_new(void)
 		frame->labels[i] = names_new();
 	}
 	frame->marks = names_new();
-	frame->strings = g_string_chunk_new(4096);
+	frame->strings = strings;
+	frame->nr_sharers = nr_sharers;
+	++*nr_sharers;
+	return frame;
+}
+
+struct frame *frame_new(void)
+{
+	return new_frame(g_string_chunk_new(4096), g_new0(unsigned int, 1));
+}
+
+struct frame *frame_new_from(const struct frame *from)
+{
+	struct frame *frame = new_frame(from->strings, from->nr_sharers);
+
+	frame->sums_dispatches = frame_has_dispatches(from);
 	return frame;
 }
 
@@ -308,8 +328,17 @@ void frame_free(struct frame *frame)
 		names_free(frame->labels[i]);
 	}
 	names_free(frame->marks);
-	g_string_chunk_free(frame->strings);
+	if (!--*frame->nr_sharers) {
+		g_string_chunk_free(frame->strings);
+		g_free(frame->nr_sharers);
+	}
 	g_free(frame);
+}
+
+void frame_replace(struct frame **place, struct frame *frame)
+{
+	frame_free(*place);
+	*place = frame;
 }
 
 bool frame_is_too_large(const struct frame *frame)
@@ -392,7 +421,7 @@ struct value frame_add_value(struct frame *frame, const char *name, int group, s
 	if (column->values && column->values->len > row)
 		return *column_value(column, row);
 	for (int i = 0; i < COLUMN_NR_MARKS; i++)
-		*mark_of(&value, i) = frame_string(frame, *mark_of(&value, i));
+		*value_mark(&value, i) = frame_string(frame, *value_mark(&value, i));
 	column_set_cell(column, row, &value);
 	if (frame->keeps_values) {
 		column->values = column->values ?: g_array_new(false, true, sizeof(value));

@@ -29,7 +29,17 @@ enum label {
 };
 
 /* The strings of a struct value that a column keeps for each row. */
-#define COLUMN_NR_MARKS 4
+enum column_mark {
+	COLUMN_REASON,
+	COLUMN_MISSED,
+	COLUMN_DOUBT,
+	COLUMN_OTHERS,
+	COLUMN_NR_MARKS,
+};
+
+/* As their members are called. */
+extern const char *const column_mark_names[COLUMN_NR_MARKS];
+const char **value_mark(struct value *value, enum column_mark kind);
 
 /**
  * struct names - distinct strings, which rows refer to by number
@@ -82,7 +92,9 @@ struct column {
  * @labels: the distinct kernels, regions and processes
  * @marks: the distinct reasons, doubts and so on of its cells
  * @keeps_values: see struct column; they take far more room than the numbers
- * @strings: holds the @labels, and the strings of values
+ * @strings: holds the @labels, and the strings of values; frames may share it
+ * @nr_sharers: how many do
+ * @sums_dispatches: it was made from a frame of dispatches, even if its own row is none
  */
 struct frame {
 	size_t nr_rows;
@@ -95,10 +107,16 @@ struct frame {
 	struct names *marks;
 	bool keeps_values;
 	GStringChunk *strings;
+	unsigned int *nr_sharers;
+	bool sums_dispatches;
 };
 
 struct frame *frame_new(void);
+/* An empty frame whose strings live as long as those of @from. */
+struct frame *frame_new_from(const struct frame *from);
 void frame_free(struct frame *frame);
+/* Frees the frame in @place, and puts @frame there. */
+void frame_replace(struct frame **place, struct frame *frame);
 bool frame_is_too_large(const struct frame *frame);
 /* Otherwise its rows are periods of time. */
 bool frame_has_dispatches(const struct frame *frame);
@@ -152,5 +170,20 @@ double column_get(const struct column *column, size_t row);
 void column_set_cell(struct column *column, size_t row, const struct value *value);
 struct value column_cell(const struct column *column, size_t row);
 #define column_value(column, row) (&g_array_index((column)->values, struct value, row))
+
+/* frame-copy.c */
+
+/* frame_column() for the attributes of @from. */
+struct column *frame_column_like(struct frame *frame, const struct column *from);
+/* Does nothing, and returns false, if that row has neither a number nor a reason. */
+bool column_copy_cell(struct column *to, size_t to_row, const struct column *from, size_t row);
+/* A frame_new_from() with these @rows, each a size_t, and with only their marks. */
+struct frame *frame_subset(const struct frame *from, const GArray *rows);
+/*
+ * Where sets of events took turns over the rows, gives each name that is in several sets one
+ * more column, with the rows of all. Names that are in the same sets share a group again, whose
+ * number is below FRAME_NO_GROUP. Call it once, after the last row.
+ */
+void frame_join_groups(struct frame *frame);
 
 #endif /* RUN_FRAME_H */

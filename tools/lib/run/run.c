@@ -72,6 +72,14 @@ void run_free(struct run *run)
 	g_free(run);
 }
 
+bool run_has_dispatches(const struct run *run)
+{
+	for_each_item(const struct run_gpu, gpu, run->gpus)
+		if (frame_has_dispatches(gpu->counts))
+			return true;
+	return false;
+}
+
 struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 {
 	struct run_gpu *gpu;

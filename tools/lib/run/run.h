@@ -73,6 +73,7 @@ struct item {
  * @catalog: the definitions of that chip, or NULL
  * @layouts: the struct formula_layout of each block's name; empty for a dump
  * @guesses: those that run_layout() has worked out instead
+ * @origin_ns: in a dump, the timestamp that the times in @counts are counted from
  * @counts: one row for the whole run, or a row for each dispatch
  * @intervals: a row for each interval
  * @unattributed: with dispatches, one period with the counts of work outside them; or no row
@@ -90,6 +91,7 @@ struct run_gpu {
 	const struct catalog *catalog;
 	GHashTable *layouts;
 	GPtrArray *guesses;
+	uint64_t origin_ns;
 	struct frame *counts;
 	struct frame *intervals;
 	struct frame *unattributed;
@@ -106,6 +108,7 @@ struct run_gpu {
  * struct run - measurements
  * @command: what was measured, or NULL
  * @imported: it is from another tool's files, which name some counts differently
+ * @origin_ns: in a dump, the earliest timestamp, even of a dispatch that was not read
  * @gpus: each struct run_gpu, by number
  * @items: those of all GPUs, by name and then by GPU
  * @notes: strings that say what the values leave out; saved, and shown by report
@@ -115,6 +118,7 @@ struct run_gpu {
 struct run {
 	const char *command;
 	bool imported;
+	uint64_t origin_ns;
 	GPtrArray *gpus;
 	GPtrArray *items;
 	GPtrArray *notes;
@@ -124,6 +128,7 @@ struct run {
 
 struct run *run_new(const char *command);
 void run_free(struct run *run);
+bool run_has_dispatches(const struct run *run);
 #define run_string(run, text) keep_text((run)->strings, text)
 
 bool run_save(const struct run *run, const char *path, GError **error);

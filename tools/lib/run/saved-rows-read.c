@@ -19,6 +19,9 @@ enum attribute {
 	VGPRS,
 	ACCUM_VGPRS,
 	SGPRS,
+	WAVE_SIZE,
+	QUEUE,
+	THREAD,
 	NR_ATTRIBUTES,
 };
 
@@ -26,6 +29,7 @@ static const char *const attribute_names[NR_ATTRIBUTES] = {
 	FRAME_START,	  FRAME_END,	       "Grid_Size",
 	"Workgroup_Size", "LDS_Per_Workgroup", "Scratch_Per_Workitem",
 	"Arch_VGPR",	  "Accum_VGPR",	       "SGPR",
+	"Wave_Size",	  "Queue_ID",	       "Thread_ID",
 };
 
 /**
@@ -45,6 +49,7 @@ struct saved_kernel {
 	json_int_t vgprs;
 	json_int_t accum_vgprs;
 	json_int_t sgprs;
+	json_int_t wave_size;
 };
 
 /* @kernels has the struct saved_kernel of each id. */
@@ -138,12 +143,12 @@ static bool check_u32(struct saved_reader *reader, const char *name, json_int_t 
 
 static bool read_kernel(struct saved_reader *reader, json_t *line)
 {
-	struct saved_kernel kernel;
+	struct saved_kernel kernel = {};
 	json_int_t id;
 
-	if (!saved_unpack(reader, line, "{sI ss sI sI sI}", "id", &id, "name", &kernel.name,
+	if (!saved_unpack(reader, line, "{sI ss sI sI sI s?I}", "id", &id, "name", &kernel.name,
 			  "vgprs", &kernel.vgprs, "accum_vgprs", &kernel.accum_vgprs, "sgprs",
-			  &kernel.sgprs) ||
+			  &kernel.sgprs, "wave_size", &kernel.wave_size) ||
 	    !check_u32(reader, "id", id) || !check_u32(reader, "vgprs", kernel.vgprs) ||
 	    !check_u32(reader, "accum_vgprs", kernel.accum_vgprs) ||
 	    !check_u32(reader, "sgprs", kernel.sgprs))
@@ -168,10 +173,10 @@ static bool read_size(struct saved_reader *reader, json_t *line, const char *key
 static bool read_attributes(struct saved_reader *reader, json_t *line,
 			    const struct saved_kernel *kernel, double *numbers)
 {
-	json_int_t lds, scratch, start = 0, end = 0;
+	json_int_t lds, scratch, start = 0, end = 0, queue = 0, tid = 0;
 
-	if (!saved_unpack(reader, line, "{sI sI s?I s?I}", "lds", &lds, "scratch", &scratch,
-			  "start_ns", &start, "end_ns", &end) ||
+	if (!saved_unpack(reader, line, "{sI sI s?I s?I s?I s?I}", "lds", &lds, "scratch", &scratch,
+			  "start_ns", &start, "end_ns", &end, "queue", &queue, "tid", &tid) ||
 	    !check_u32(reader, "lds", lds) || !check_u32(reader, "scratch", scratch) ||
 	    !saved_check(reader, "start_ns", start, 0, end))
 		return false;
@@ -182,6 +187,9 @@ static bool read_attributes(struct saved_reader *reader, json_t *line,
 	numbers[VGPRS] = kernel->vgprs ? (double)kernel->vgprs : NAN;
 	numbers[ACCUM_VGPRS] = kernel->vgprs ? (double)kernel->accum_vgprs : NAN;
 	numbers[SGPRS] = kernel->sgprs ? (double)kernel->sgprs : NAN;
+	numbers[WAVE_SIZE] = kernel->wave_size ? (double)kernel->wave_size : NAN;
+	numbers[QUEUE] = queue ? (double)queue : NAN;
+	numbers[THREAD] = tid ? (double)tid : NAN;
 	return read_size(reader, line, "grid", &numbers[GRID]) &&
 	       read_size(reader, line, "workgroup", &numbers[WORKGROUP]);
 }

@@ -23,5 +23,5 @@ UTIL_LIBS := $(BUILD)/obj/libutil.a -lyaml -liberty $(GLIB_LIBS)
 
 $(call objects,$(UTIL_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
 # Debian has <demangle.h> in a folder of its own.
-$(call objects,tools/lib/util/demangle.c): PART_CFLAGS += -idirafter /usr/include/libiberty
+%/tools/lib/util/demangle.o: BASE_CFLAGS += -idirafter /usr/include/libiberty
 $(eval $(call archive,$(BUILD)/obj/libutil.a,$(UTIL_SOURCES)))
