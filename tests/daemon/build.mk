@@ -6,7 +6,7 @@ DAEMON_HOST_TESTS := tests/host/perfd.c tests/host/gate.c
 DAEMON_GUEST_LIBS := count-malloc other-tool profiler-mock
 
 $(call objects,$(DAEMON_HOST_TESTS) $(wildcard tests/daemon/*.c)): PART_CFLAGS += -fPIC \
-	$(GLIB_CFLAGS) -Itools/amdgpu-perfd -Itools/gate -Itools/amdgpu-perf
+	$(GLIB_CFLAGS) -Itools/amdgpu-perfd -Itools/amdgpu-perf
 
 $(eval $(call program,$(BUILD)/tests/host/perfd,tests/host/perfd.c drivers/perf/amdgpu/chips.c \
 	$(addprefix tools/amdgpu-perfd/,batch.c pm4.c timebase.c) $(STATUS_SOURCES),$(GLIB_LIBS)))

@@ -2,7 +2,7 @@
 /* A neighbour in HSA_TOOLS_LIB, which hooks what profilers hook and says what it sees. */
 #include <stdio.h>
 
-#include "hsa.h"
+#include <rocr/hsa.h>
 
 static hsa_create *below;
 

@@ -6,8 +6,7 @@
 #include <glib.h>
 
 #include <kfd/declare.h>
-
-#include "hsa.h"
+#include <rocr/hsa.h>
 
 #define CPU   1
 #define MI200 2

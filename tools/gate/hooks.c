@@ -4,6 +4,7 @@
  * it is created. It prints nothing, and fails no call of the application's.
  */
 #include <kfd/declare.h>
+#include <rocr/tables.h>
 
 #include "open.h"
 
@@ -70,19 +71,11 @@ static int hook_acquire(hsa_handle agent, uint32_t type, uint32_t priority, void
 	return status;
 }
 
-/*
- * Some of the queues may be there although the call failed. But a call that is
- * refused at once leaves the outputs as they were, so they are cleared first.
- */
 static int hook_create_many(hsa_handle agent, struct hsa_queue_descriptor *descriptors,
 			    uint32_t count)
 {
-	uint32_t known = 0;
-	int status;
-
-	while (descriptors && known < count && descriptors[known].version == HSA_DESCRIPTOR_VERSION)
-		descriptors[known++].queue = NULL;
-	status = below.create_many(agent, descriptors, count);
+	uint32_t known = hsa_clear_descriptors(descriptors, count);
+	int status = below.create_many(agent, descriptors, count);
 
 	for (uint32_t i = 0; i < known; i++) {
 		if (descriptors[i].engine == HSA_ENGINE_COMPUTE)
@@ -112,44 +105,6 @@ static int hook_register(hsa_notifier *notifier, void *data)
 	return HSA_SUCCESS;
 }
 
-static size_t nr_entries(const struct hsa_table *table)
-{
-	if (!table || table->version.major > HSA_NEWEST_MAJOR ||
-	    table->version.size < sizeof(*table))
-		return 0;
-	return (table->version.size - sizeof(*table)) / sizeof(*table->entries);
-}
-
-/* NULL if this runtime is too old to have it. */
-static void **amd_entry(struct hsa_table *table, size_t index)
-{
-	if (nr_entries(table) <= HSA_AMD_MOST_ENTRIES_BEFORE && index > HSA_AMD_INSERTED)
-		index -= 2;
-	return index < nr_entries(table) && table->entries[index] ? &table->entries[index] : NULL;
-}
-
-static bool is_understood(struct hsa_api *api)
-{
-	size_t amd_entries;
-
-	if (!api || api->version.size < sizeof(*api) || nr_entries(api->core) <= HSA_SIGNAL_STORE)
-		return false;
-	amd_entries = nr_entries(api->amd);
-	return (amd_entries <= HSA_AMD_MOST_ENTRIES_BEFORE ||
-		amd_entries >= HSA_AMD_FEWEST_ENTRIES_AFTER) &&
-	       amd_entry(api->amd, HSA_AMD_RUNTIME_QUEUE_REGISTER);
-}
-
-/* Returns what was there. */
-static void *hook(void **entry, void *function)
-{
-	void *before = entry ? *entry : NULL;
-
-	if (entry)
-		*entry = function;
-	return before;
-}
-
 __attribute__((visibility("default"))) bool OnLoad(struct hsa_api *api, uint64_t version,
 						   uint64_t nr_failed, const char *const *failed)
 {
@@ -159,7 +114,7 @@ __attribute__((visibility("default"))) bool OnLoad(struct hsa_api *api, uint64_t
 
 	(void)version, (void)nr_failed, (void)failed;
 	/* Staying silent leaves the queues closed, and the census then says so. */
-	if (!is_understood(api))
+	if (!hsa_is_understood(api))
 		return true;
 	core = api->core->entries;
 	amd = api->amd;
@@ -172,23 +127,23 @@ __attribute__((visibility("default"))) bool OnLoad(struct hsa_api *api, uint64_t
 		.iterate_pools = amd->entries[HSA_AMD_ITERATE_POOLS],
 		.pool_info = amd->entries[HSA_AMD_POOL_GET_INFO],
 		.allocate = amd->entries[HSA_AMD_POOL_ALLOCATE],
-		.allow_access = *amd_entry(amd, HSA_AMD_ALLOW_ACCESS),
+		.allow_access = *hsa_amd_entry(amd, HSA_AMD_ALLOW_ACCESS),
 		.load_write_index = core[HSA_QUEUE_LOAD_WRITE_INDEX],
 		.cas_write_index = core[HSA_QUEUE_CAS_WRITE_INDEX],
 		.signal_store = core[HSA_SIGNAL_STORE],
 	});
-	below.create = hook(&core[HSA_QUEUE_CREATE], hook_create);
-	below.intercept_create = hook(amd_entry(amd, HSA_AMD_QUEUE_INTERCEPT_CREATE),
-				      hook_intercept_create);
-	below.acquire = hook(amd_entry(amd, HSA_AMD_COUNTED_QUEUE_ACQUIRE), hook_acquire);
-	below.create_many = hook(amd_entry(amd, HSA_AMD_QUEUE_CREATE), hook_create_many);
+	below.create = hsa_hook(&core[HSA_QUEUE_CREATE], hook_create);
+	below.intercept_create = hsa_hook(hsa_amd_entry(amd, HSA_AMD_QUEUE_INTERCEPT_CREATE),
+					  hook_intercept_create);
+	below.acquire = hsa_hook(hsa_amd_entry(amd, HSA_AMD_COUNTED_QUEUE_ACQUIRE), hook_acquire);
+	below.create_many = hsa_hook(hsa_amd_entry(amd, HSA_AMD_QUEUE_CREATE), hook_create_many);
 
 	above.notifier = NULL;
-	register_notifier = *amd_entry(amd, HSA_AMD_RUNTIME_QUEUE_REGISTER);
+	register_notifier = *hsa_amd_entry(amd, HSA_AMD_RUNTIME_QUEUE_REGISTER);
 	if (register_notifier(notify, NULL))
 		declare_queues(DECLARED_PARTLY_OPEN);
 	else
-		hook(amd_entry(amd, HSA_AMD_RUNTIME_QUEUE_REGISTER), hook_register);
+		hsa_hook(hsa_amd_entry(amd, HSA_AMD_RUNTIME_QUEUE_REGISTER), hook_register);
 	declare_queues(DECLARED_OPEN);
 	return true;
 }

@@ -3,7 +3,7 @@
 #ifndef GATE_OPEN_H
 #define GATE_OPEN_H
 
-#include "hsa.h"
+#include <rocr/hsa.h>
 
 /* The functions of the runtime that it takes. */
 struct runtime {

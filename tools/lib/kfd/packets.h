@@ -3,6 +3,7 @@
 #ifndef KFD_PACKETS_H
 #define KFD_PACKETS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -36,15 +37,40 @@ static inline void pm4_open_queue(uint32_t *commands)
 #define AQL_INVALID	1
 #define AQL_DISPATCH	2
 #define AQL_BARRIER_AND 3
-#define AQL_VENDOR_PM4	(1U << 16)
+#define AQL_BARRIER_OR	5
+#define AQL_TYPE_MASK	0xff
+#define AQL_BARRIER_BIT (1U << 8)
+
+#define AQL_VENDOR_MASK	   (0xffU << 16)
+#define AQL_VENDOR_PM4	   (1U << 16)
+#define AQL_VENDOR_BARRIER (2U << 16)
+#define AQL_VENDOR_MARKER  (0xfeU << 16)
 /* Wait for earlier packets, and fence at system scope before and after. */
-#define AQL_ORDERED	(1U << 8 | 2U << 9 | 2U << 11)
+#define AQL_ORDERED	   (AQL_BARRIER_BIT | 2U << 9 | 2U << 11)
 
 struct aql_packet {
 	uint32_t header;
 	uint32_t body[13];
 	uint64_t signal;
 };
+
+static inline bool aql_is_barrier(uint32_t header)
+{
+	uint32_t type = header & AQL_TYPE_MASK;
+
+	return type == AQL_BARRIER_AND || type == AQL_BARRIER_OR ||
+	       (type == AQL_VENDOR && (header & AQL_VENDOR_MASK) == AQL_VENDOR_BARRIER);
+}
+
+/* Waits until @dependency, if there is one, is 0. Then it takes 1 from @signal. It has no fence. */
+static inline struct aql_packet aql_barrier(uint32_t flags, uint64_t dependency, uint64_t signal)
+{
+	return (struct aql_packet){
+		.header = AQL_BARRIER_AND | flags,
+		.body = { 0, dependency, dependency >> 32 },
+		.signal = signal,
+	};
+}
 
 static inline struct aql_packet aql_run_pm4(const uint32_t *commands, uint32_t dwords)
 {
