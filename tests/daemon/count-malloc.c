@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* For LD_PRELOAD: adds a byte to /run/allocations for each allocation, the C library's too. */
+/*
+ * For LD_PRELOAD: adds a byte to $ALLOCATIONS, by default /run/allocations, for each
+ * allocation, the C library's too.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -13,7 +16,8 @@ void *libc_realloc(void *memory, size_t size) __asm__("__libc_realloc");
 static void note(void)
 {
 	int saved = errno;
-	int fd = open("/run/allocations", O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
+	int fd = open(getenv("ALLOCATIONS") ?: "/run/allocations",
+		      O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
 
 	if (write(fd, ".", 1) != 1)
 		abort();

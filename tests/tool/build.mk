@@ -44,3 +44,7 @@ $(call objects,tests/host/recording.c tests/tool/fake-record.c): PART_CFLAGS += 
 $(eval $(call program,$(BUILD)/tests/host/recording,tests/host/recording.c,$(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/tool/fake-record,tests/tool/fake-record.c,$(RESULTS_LIBS)))
 test-programs: $(BUILD)/tests/host/recording $(BUILD)/tests/tool/fake-record
+
+$(call objects,tests/tool/fake-app.c): PART_CFLAGS += -Itools
+$(eval $(call program,$(BUILD)/tests/tool/fake-app,tests/tool/fake-app.c))
+test-programs: $(BUILD)/tests/tool/fake-app

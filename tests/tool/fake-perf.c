@@ -5,7 +5,7 @@
  * read of that event finds COUNT more, seen in PERCENT of one more second.
  * With TYPE:ID=COUNT+STEP, each time that it is opened adds STEP to COUNT.
  * TYPE:ID=!ERRNO makes the open fail, and TYPE:ID=?ERRNO only the first time.
- * Other events count nothing.
+ * Other events count nothing. An event can be read $FAKE_READS times, by default 160.
  */
 #include <dlfcn.h>
 #include <errno.h>
@@ -35,8 +35,9 @@ static struct {
 static void write_reads(int leader)
 {
 	size_t size = (3 + group.nr) * sizeof(uint64_t);
+	uint64_t nr_reads = atoi(getenv("FAKE_READS") ?: "0") ?: NR_READS;
 
-	for (uint64_t n = 1; n <= NR_READS; n++) {
+	for (uint64_t n = 1; n <= nr_reads; n++) {
 		uint64_t values[3 + MAX_MEMBERS] = { group.nr, n * NSEC_PER_SEC,
 						     n * NSEC_PER_SEC / 100 * group.percent };
 

@@ -94,7 +94,8 @@ bool recorder_open(struct recorder *recorder)
 /* As with perf record, the files of the run before are kept, under names that end in .old. */
 static bool prepare_folder(const char *folder, GError **error)
 {
-	static const char *const files[] = { "run.jsonl", "perf.data", "counter_collection.csv" };
+	static const char *const files[] = { "run.jsonl", "perf.data", "counter_collection.csv",
+					     "agent_info.csv" };
 
 	if (g_mkdir_with_parents(folder, 0777))
 		return text_error(error, folder, 0, "%s", g_strerror(errno));

@@ -16,6 +16,10 @@
 #define LET_IN	    "it ran past --hold-limit, so other work was let in"
 #define SHORT	    "the kernel is short beside the time that it was held, in which this count goes on"
 
+#define WAVES_CHECK_IS_OFF \
+	WAVES_EVENT        \
+		" has matched the size of no dispatch, so it is no longer used to notice other work; please report this"
+
 struct set *row_choose_set(struct recorded_gpu *gpu, const struct launch *launch)
 {
 	const struct recorder *recorder = gpu->recorder;
@@ -41,30 +45,32 @@ static void expect_waves(const struct launch *launch, uint64_t *least, uint64_t 
 					   howmany(items, wave_size ?: 64);
 }
 
-/* That a GPU counts just these waves is our inference, so the check first has to prove itself. */
-static const char *check_waves(struct recorded_gpu *gpu, const struct launch *launch,
-			       const struct window *window, bool is_alone)
+/*
+ * That a GPU counts just these waves is our inference. Until it has held once, a mismatch
+ * is only a doubt. From then on, more waves prove that the counts are not the kernel's.
+ */
+static void check_waves(struct recorded_gpu *gpu, const struct launch *launch,
+			struct window *window, bool is_alone)
 {
 	const struct dispatch_count *waves = set_count(window->set, 0);
 	struct sets *sets = gpu->sets;
 	uint64_t least, most;
 
-	if (waves->reason)
-		return UNCHECKED;
 	expect_waves(launch, &least, &most);
-	if (waves->count >= least && waves->count <= most) {
+	if (waves->reason) {
+		window->doubt = UNCHECKED;
+	} else if (waves->count >= least && waves->count <= most) {
 		sets->waves_matched = true;
-		return NULL;
+	} else if (sets->waves_matched && waves->count > most) {
+		window->reason = MORE_WAVES;
+	} else if (sets->waves_matched || sets->waves_missed < MAX_WAVES_MISSED) {
+		window->doubt = waves->count > most ? MORE_WAVES : FEWER_WAVES;
+		if (!sets->waves_matched && is_alone && ++sets->waves_missed == MAX_WAVES_MISSED)
+			recorder_note(gpu->recorder, "GPU %u: " WAVES_CHECK_IS_OFF,
+				      gpu->device->gpu->number);
+	} else if (window->is_open_to_others) {
+		window->doubt = LET_IN;
 	}
-	if (!sets->waves_matched && sets->waves_missed == MAX_WAVES_MISSED)
-		return window->is_open_to_others ? LET_IN : NULL;
-	if (!sets->waves_matched && is_alone && ++sets->waves_missed == MAX_WAVES_MISSED)
-		recorder_note(
-			gpu->recorder,
-			"GPU %u: " WAVES_EVENT
-			" has not matched the size of any dispatch, so it is no longer used to notice other work; please report this",
-			gpu->device->gpu->number);
-	return waves->count > most ? MORE_WAVES : FEWER_WAVES;
 }
 
 /* The hold is the window less the kernel, and may be longer than the empty window was. */
@@ -170,7 +176,7 @@ void row_write(struct recorded_gpu *gpu, const struct launch *launch, struct win
 	bool is_short = false, is_sure;
 
 	if (!window->reason)
-		window->doubt = check_waves(gpu, launch, window, is_alone) ?: window->doubt;
+		check_waves(gpu, launch, window, is_alone);
 	is_sure = !window->doubt;
 	for (unsigned int i = 0; i < set->events->len; i++) {
 		struct dispatch_count *count = set_count(set, i);
