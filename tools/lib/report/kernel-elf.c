@@ -83,7 +83,7 @@ static void write_stub(FILE *file, const char *name)
 		.segment = { PT_LOAD, PF_R | PF_X, text, text, text, size, size, 1 },
 		.sections = {
 			[TEXT] = { sizeof(""), SHT_PROGBITS, SHF_ALLOC | SHF_EXECINSTR, text, text,
-				   size },
+				   .sh_size = size },
 			[SYMBOLS] = { sizeof("\0.text"), SHT_SYMTAB,
 				      .sh_offset = offsetof(struct stub, symbols),
 				      .sh_size = sizeof(stub.symbols), .sh_link = STRINGS,
