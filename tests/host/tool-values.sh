@@ -98,6 +98,8 @@ with "$l2" stat -g 0 -M L2CacheHit -I 10 --save "$tmp/run" -o "$tmp/out" true
 is "report reads a saved run" \
 	"$("$tool" report --from "$tmp/run" -M L2CacheHit --json | jq -s '.[0].value')" 75
 refuses "an output that cannot be written" 'cannot write' with '' stat -e TCC_HIT -o /dev/full true
+like "with its host and date" "$("$tool" report --from "$tmp/run" --html -)" \
+	"$(uname -n).*20[0-9]{2}-[0-9]{2}-[0-9]{2}T[0-9:]{8}[+-][0-9]{2}:[0-9]{2}"
 refuses "a run that cannot be saved" no/run with '' stat -e TCC_HIT --save "$tmp/no/run" touch "$tmp/ran"
 ok "is refused before it starts" test ! -e "$tmp/ran"
 

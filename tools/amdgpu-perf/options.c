@@ -66,8 +66,12 @@ void set_run_command(struct run *run, char **command)
 {
 	g_autofree char *words = shell_words(command);
 	g_autofree char *line = printable(words);
+	g_autoptr(GDateTime) now = g_date_time_new_now_local();
+	g_autofree char *date = g_date_time_format(now, "%FT%T%:z");
 
 	run->command = command[0] ? run_string(run, line) : NULL;
+	run->host = run_string(run, g_get_host_name());
+	run->date = run_string(run, date);
 }
 
 void ask_overview(struct measure *measure)

@@ -51,6 +51,7 @@ struct measure *measure_from(struct count_options *options);
 /* Reads the files at @paths into @inputs, which must outlive @measure, and asks for their names. */
 bool ask_inputs(struct measure *measure, struct count_options *options, char **paths,
 		struct inputs *inputs, GError **error);
+/* Also notes the host and the date. */
 void set_run_command(struct run *run, char **command);
 /* Asks for what top and export show by default. */
 void ask_overview(struct measure *measure);

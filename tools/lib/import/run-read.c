@@ -129,6 +129,14 @@ bool dump_read_properties(struct dump *dump, table_source *source, struct lines 
 	return source(lines, &reader, &(struct properties){ dump, lines, .names = names }, error);
 }
 
+/* The second of each pair of names is Omniperf 1's. */
+static void take_origin(struct run *run, const struct run_gpu *gpu)
+{
+	run->command = run->command ?: run_property(gpu, "command");
+	run->host = run->host ?: run_property(gpu, "hostname") ?: run_property(gpu, "host_name");
+	run->date = run->date ?: run_property(gpu, "timestamp") ?: run_property(gpu, "date");
+}
+
 static bool read_properties_in(struct dump *dump, const char *folder, GError **error)
 {
 	static const char *const patterns[] = { "sysinfo" CSV, ".*agent_info" CSV };
@@ -143,6 +151,8 @@ static bool read_properties_in(struct dump *dump, const char *folder, GError **e
 				return false;
 		}
 	}
+	for_each_item(const struct run_gpu, gpu, dump->run->gpus)
+		take_origin(dump->run, gpu);
 	return true;
 }
 

@@ -196,6 +196,8 @@ void report_print_html(const struct report *report, FILE *out)
 		style);
 	if (run->command)
 		html_put(out, "<p><code>%s</code></p>\n", run->command);
+	if (run->host || run->date)
+		html_put(out, "<p class='dim'>%s %s</p>\n", run->host ?: "", run->date ?: "");
 	for_each_item(const char, note, run->notes)
 		html_put(out, "<p class='note'>%s</p>\n", note);
 	for_each_item(const struct run_gpu, gpu, run->gpus)

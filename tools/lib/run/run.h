@@ -107,16 +107,20 @@ struct run_gpu {
 /**
  * struct run - measurements
  * @command: what was measured, or NULL
+ * @host: the name of the machine, or NULL
+ * @date: when it began, in ISO 8601 or as a dump has it; or NULL
  * @imported: it is from another tool's files, which name some counts differently
  * @origin_ns: in a dump, the earliest timestamp, even of a dispatch that was not read
  * @gpus: each struct run_gpu, by number
  * @items: those of all GPUs, by name and then by GPU
  * @notes: strings that say what the values leave out; saved, and shown by report
  * @catalogs: the struct catalog of each chip, which it owns
- * @strings: holds @command, and the strings of properties and items
+ * @strings: holds the first three, and the strings of properties and items
  */
 struct run {
 	const char *command;
+	const char *host;
+	const char *date;
 	bool imported;
 	uint64_t origin_ns;
 	GPtrArray *gpus;

@@ -23,9 +23,13 @@ bool saved_check(struct saved_reader *reader, const char *name, double value, do
 	       saved_error(reader, "%s is %g, not %.0f to %.0f", name, value, least, most);
 }
 
+static const char *optional_text(struct run *run, json_t *line, const char *key)
+{
+	return run_string(run, json_string_value(json_object_get(line, key)));
+}
+
 static bool read_header(struct saved_reader *reader, json_t *line)
 {
-	const char *command = json_string_value(json_object_get(line, "command"));
 	json_int_t version;
 	json_t *note;
 	size_t i;
@@ -38,7 +42,9 @@ static bool read_header(struct saved_reader *reader, json_t *line)
 		return saved_error(reader,
 				   "a saved run of version %lld; this amdgpu-perf reads version %d",
 				   version, SAVED_VERSION);
-	reader->run->command = run_string(reader->run, command);
+	reader->run->command = optional_text(reader->run, line, "command");
+	reader->run->host = optional_text(reader->run, line, "host");
+	reader->run->date = optional_text(reader->run, line, "date");
 	/* Its notes have lines of their own. Those here are for readers of its totals. */
 	if (json_is_true(json_object_get(line, "recorded"))) {
 		reader->rows = rows_reader_new();

@@ -55,8 +55,9 @@ json_t *pack_header(const struct run *run, const GPtrArray *notes)
 
 	for_each_item(const char, note, notes)
 		json_array_append_new(list, valid_string(note));
-	return json_pack("{ss si ss? so}", "format", SAVED_FORMAT, "version", SAVED_VERSION,
-			 "command", run->command, "notes", list);
+	return json_pack("{ss si ss? ss* ss* so}", "format", SAVED_FORMAT, "version", SAVED_VERSION,
+			 "command", run->command, "host", run->host, "date", run->date, "notes",
+			 list);
 }
 
 json_t *pack_count(const char *name, int group, const struct value *value)
