@@ -32,9 +32,9 @@ column() {
 	grep -oP "\"$1\",\K[0-9]+" "$run/counter_collection.csv" | paste -sd ' '
 }
 
-# total NAME FILTER: of each kernel.
+# total NAME FILTER: of each kernel, for TCC_HIT or a row that is always there.
 total() {
-	"$tool" report --from "$run" --by kernel -e "$1" --json 2>/dev/null |
+	"$tool" report --from "$run" --by kernel -e TCC_HIT --json 2>/dev/null |
 		jq -c "select(.name == \"$1\" and .column == \"Total\") | $2" | sort | paste -sd ' '
 }
 
