@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Evaluates panels, and fills the tables of a report. */
 #include <math.h>
+#include <run/estimate.h>
+#include <string.h>
 
 #include "sheet.h"
 
@@ -122,6 +124,16 @@ static struct value summarize(const struct series *series, size_t nr_rows, const
 	return cell;
 }
 
+/* What a recorded run was to count is shown with its reason, even if it has no value at all. */
+static bool is_worth_showing(const struct filling *filling, const struct value *cell)
+{
+	const struct scope *scope = &filling->scope;
+
+	return !cell->reason ||
+	       (!scope->gpu->run->imported && frame_has_dispatches(scope->frame) &&
+		(filling->table->dialect == CALC_NAME || !strcmp(cell->reason, ESTIMATE_TOO_SELDOM)));
+}
+
 static void add_cells(const struct filling *filling, struct sheet_row *row, const struct calc *calc,
 		      const struct panel_column *column)
 {
@@ -140,7 +152,7 @@ static void add_cells(const struct filling *filling, struct sheet_row *row, cons
 			cell = summarize(&series, filling->scope.frame->nr_rows, calc, column->kind,
 					 summary->reduce);
 		}
-		row->is_measured |= !cell.reason;
+		row->is_measured |= is_worth_showing(filling, &cell);
 		sheet_add_cell(filling->sheet, cell);
 	}
 	g_free(series.rows);
@@ -155,7 +167,7 @@ static void add_each_row(const struct filling *filling, struct sheet_row *row,
 
 	g_ptr_array_set_size(row->each, row->cells->len);
 	g_ptr_array_add(row->each, each->nr_values || each->summary.reason ? each : NULL);
-	row->is_measured |= !cell.reason;
+	row->is_measured |= is_worth_showing(filling, &cell);
 	sheet_add_cell(filling->sheet, cell);
 }
 

@@ -23,7 +23,7 @@ struct sheet_point {
  * @gloss: as in struct panel_row
  * @featured: likewise
  * @words: likewise
- * @is_measured: a cell has a value
+ * @is_measured: REPORT_ONLY_MEASURED keeps it
  * @cells: a struct value for each column
  * @each: with REPORT_WIDE, the struct column behind each cell that has a value for each dispatch
  * @points: its first formula over time, as struct sheet_point; or NULL
