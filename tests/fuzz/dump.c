@@ -43,7 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		     read_properties(&dump, path);
 	}
 	if (ok)
-		report_on(sample_request(), run);
+		report_all_ways(sample_request(), run, size);
 	dump_clear(&dump);
 	run_free(run);
 	return 0;

@@ -38,23 +38,45 @@ static inline void check_cell(__maybe_unused const struct sheet *sheet, const st
 	g_assert(!cell->text || g_utf8_validate(cell->text, -1, NULL));
 }
 
-static inline void report_on(const struct request *request, const struct run *run)
+static inline void report_as(const struct request *request, const struct run *run,
+			     enum report_flags flags, enum label by)
 {
-	struct report *report = report_new(run, PERIOD_WHOLE, REPORT_TIME_LINES);
+	struct report *report = report_new(run, PERIOD_WHOLE, flags);
 	FILE *out = fopen("/dev/null", "we");
 
 	for (unsigned int i = 0; i < MIN(run->gpus->len, 2); i++) {
 		struct run_gpu *gpu = run->gpus->pdata[i];
 
 		gpu->catalog = catalog_for(gpu);
-		report_add(report, gpu, request->panels, NORM_DEFAULT);
+		if (by == BY_NOTHING)
+			report_add(report, gpu, request->panels, NORM_DEFAULT);
+		else
+			report_add_groups(report, gpu, by, request->panels, NORM_DEFAULT);
+		report_add_unattributed(report, gpu, by);
 	}
 	report_each_cell(report, check_cell, NULL);
 	report_print_text(report, out);
 	report_print_json(report, -1, out);
-	report_print_html(report, out);
+	if (flags & REPORT_WIDE)
+		report_print_csv(report, out);
+	else
+		report_print_html(report, out);
 	report_free(report);
 	fclose(out);
+}
+
+static inline void report_on(const struct request *request, const struct run *run)
+{
+	report_as(request, run, REPORT_TIME_LINES, BY_NOTHING);
+}
+
+/* Also by groups and as CSV, and then on a part of its time, which is all that is left of @run. */
+static inline void report_all_ways(const struct request *request, struct run *run, size_t choice)
+{
+	report_on(request, run);
+	report_as(request, run, choice / 2 % 2 ? REPORT_WIDE : 0, choice / 4 % (NR_LABELS + 1));
+	if (eval_cut(run, 1000, INFINITY, NULL))
+		report_as(request, run, REPORT_WIDE, BY_NOTHING);
 }
 
 static inline const struct request *sample_request(void)

@@ -27,5 +27,6 @@ FROM launch;
 
 CREATE VIEW counters_collection AS
 SELECT dispatch_id, 2 AS agent_abs_index, pid, name AS kernel_name, start, "end",
+	CASE name WHEN 'fill' THEN '' ELSE 'step' END AS kernel_region,
 	128 AS grid_size, counter AS counter_name, sum(value) AS value
 FROM reading JOIN launch ON id = launch_id GROUP BY id, counter;

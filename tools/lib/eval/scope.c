@@ -232,15 +232,18 @@ struct value eval_cells(const struct scope *scope, const struct calc *calc, stru
 {
 	g_autoptr(GPtrArray) used = g_ptr_array_new();
 	struct scope inner = *scope;
+	bool has_empty_column = false;
 	struct series series;
 
 	inner.each_row = true;
 	inner.used = used;
 	series = eval_formula(&inner, calc);
-	if (!series.rows)
+	for_each_item(const struct column, column, used)
+		has_empty_column |= !column->nr_values;
+	if (!series.rows && !has_empty_column)
 		return series_value(series);
 	for (size_t row = 0; row < scope->frame->nr_rows; row++)
-		set_cell(to, row, series.rows[row], used);
+		set_cell(to, row, series.rows ? series.rows[row] : NAN, used);
 	g_free(series.rows);
 	series.value.number = 0;
 	series.value.reason = to->nr_values ? NULL : series.value.reason ?: EVAL_UNDEFINED;

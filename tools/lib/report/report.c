@@ -129,9 +129,9 @@ static bool is_worth_showing(const struct filling *filling, const struct value *
 {
 	const struct scope *scope = &filling->scope;
 
-	return !cell->reason ||
-	       (!scope->gpu->run->imported && frame_has_dispatches(scope->frame) &&
-		(filling->table->dialect == CALC_NAME || !strcmp(cell->reason, ESTIMATE_TOO_SELDOM)));
+	return !cell->reason || (!scope->gpu->run->imported && frame_has_dispatches(scope->frame) &&
+				 (filling->table->dialect == CALC_NAME ||
+				  !strcmp(cell->reason, ESTIMATE_TOO_SELDOM)));
 }
 
 static void add_cells(const struct filling *filling, struct sheet_row *row, const struct calc *calc,

@@ -23,9 +23,18 @@ bool column_copy_cell(struct column *to, size_t to_row, const struct column *fro
 	return true;
 }
 
+static bool has_marks(const struct column *column)
+{
+	for (int i = 0; i < COLUMN_NR_MARKS; i++)
+		if (column->marks[i])
+			return true;
+	return column->coverages;
+}
+
 struct frame *frame_subset(const struct frame *from, const GArray *rows)
 {
 	const size_t *picked = (const size_t *)rows->data;
+	g_autofree double *numbers = g_new(double, rows->len);
 	struct frame *frame = frame_new_from(from);
 
 	frame->nr_rows = rows->len;
@@ -37,7 +46,12 @@ struct frame *frame_subset(const struct frame *from, const GArray *rows)
 	for_each_item(const struct column, whole, from->columns) {
 		struct column *column = frame_column_like(frame, whole);
 
+		/* The rows lie far apart. A loop that only reads can wait for several at once. */
 		for (size_t row = 0; row < rows->len; row++)
+			numbers[row] = column_get(whole, picked[row]);
+		for (size_t row = 0; row < rows->len; row++)
+			column_set(column, row, numbers[row]);
+		for (size_t row = 0; has_marks(whole) && row < rows->len; row++)
 			column_copy_cell(column, row, whole, picked[row]);
 		/* A dump's column has one reason for all its gaps. */
 		if (column->nr_values < rows->len && !whole->marks[COLUMN_REASON])
