@@ -38,7 +38,7 @@ kernel "copy<a, b>(int*)"
 kernel =fill
 note "an early note"
 row region=solve/x SQ_WAVES:0=1 TCC_HIT:1=10 TCC_MISS:1=30 L2CacheHit:=25
-row SQ_WAVES:0=1 SQ_INSTS_VALU:2=7 SQ_LEVEL_WAVES:2=50 each:=0.5
+row SQ_WAVES:0=1 SQ_INSTS_VALU:2=7 SQ_LEVEL_WAVES:2=50 each:=0.5 SQ_ACCUM_PREV:=9
 row SQ_WAVES:0=1 TCC_HIT:1=20 TCC_MISS:1=60?short TCC_REQ:3=!lost
 row kernel=2 grid=192 ns=5000 others="job (pid 9)" SQ_WAVES:0=3
 row gpu=3 pid=200 SQ_WAVES:0=0'
@@ -73,7 +73,9 @@ cat >"$tmp/panel.yaml" <<-EOF
 	  Time: {value: SUM(EndNs - BeginNs)}}}}]}
 EOF
 is "a panel has the attributes of dispatches" "$($tool report "${run[@]}" -g 0 -i "$tmp/panel.yaml" --json 2>/dev/null |
-	jq .value | xargs)" "$((384 + 64 + 1024 + 16)) 120432 8000"
+	jq 'select(.table == 1).value' | xargs)" "$((384 + 64 + 1024 + 16)) 120432 8000"
+is "the work outside dispatches is kept" "$($tool report "${run[@]}" --json 2>/dev/null |
+	jq 'select(.unattributed and .name == "SQ_WAVES").value')" 832
 is "the notes are shown once" "$($tool report "${run[@]}" 2>&1 | grep -o 'an* [a-z]* note' | xargs)" \
 	'an early note a late note'
 
@@ -134,6 +136,8 @@ for file in run.jsonl counter_collection.csv agent_info.csv perf.data; do
 	mkdir -p "$tmp/blocked-$file/$file"
 	refuses "$file cannot be made" "$file: Is a directory" record "blocked-$file" <<<"$rows"
 done
+refuses "an event that was not announced" 'not set up to record TCC_HIT in group 2' record unknown \
+	<<<"$rows TCC_HIT:2=1"
 small_disk() {
 	trap '' XFSZ
 	ulimit -f 16

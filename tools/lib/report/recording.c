@@ -216,7 +216,7 @@ static bool check_names(GHashTable *names, const struct dispatch *dispatch, GErr
 		const struct dispatch_count *count = &dispatch->counts[i];
 		const struct name *name = g_hash_table_lookup(names, count->name);
 
-		if (!name || (!count->is_metric && !place_of(name, count->group)))
+		if (!count->is_metric && !(name && place_of(name, count->group)))
 			return set_error(error, "GPU %u was not set up to record %s in group %d",
 					 dispatch->gpu->number, count->name, count->group);
 	}
@@ -233,7 +233,8 @@ static void add_count(struct recording *recording, const struct dispatch *dispat
 		if (!count->reason)
 			setbit(recording->bits, place->bit);
 	}
-	if (isset(recording->bits, name->bit) || !dispatch_count_is_sure(dispatch, count) ||
+	/* An accumulator's formula has no name here, since several levels would share it. */
+	if (!name || isset(recording->bits, name->bit) || !dispatch_count_is_sure(dispatch, count) ||
 	    (count->is_metric && (name->event >= 0 || !isfinite(count->number))))
 		return;
 	setbit(recording->bits, name->bit);
