@@ -234,7 +234,8 @@ static void add_count(struct recording *recording, const struct dispatch *dispat
 			setbit(recording->bits, place->bit);
 	}
 	/* An accumulator's formula has no name here, since several levels would share it. */
-	if (!name || isset(recording->bits, name->bit) || !dispatch_count_is_sure(dispatch, count) ||
+	if (!name || isset(recording->bits, name->bit) ||
+	    !dispatch_count_is_sure(dispatch, count) ||
 	    (count->is_metric && (name->event >= 0 || !isfinite(count->number))))
 		return;
 	setbit(recording->bits, name->bit);
