@@ -199,6 +199,10 @@ int64_t pause_poll(struct agent *agent);
 
 void pause_end(struct agent *agent, const struct record_pause *request);
 
+/* Call these around an upload of code, which ROCr may do with a kernel on its own queue. */
+void upload_begin(void);
+void upload_end(void);
+
 void plain_queue_add(struct agent *agent, const struct hsa_queue *hsa);
 
 /* Call it before the runtime destroys any queue. */

@@ -37,6 +37,7 @@ static struct {
 	int (*load)(hsa_handle executable, hsa_handle agent, hsa_handle code, const char *options);
 	int (*load_for_agent)(hsa_handle executable, hsa_handle agent, hsa_handle reader,
 			      const char *options, hsa_handle *code);
+	int (*freeze)(hsa_handle executable, const char *options);
 	int (*destroy_executable)(hsa_handle executable);
 } below;
 
@@ -57,10 +58,9 @@ static struct agent *get_agent(hsa_handle handle)
 static void leave_plain(struct agent *agent, const struct hsa_queue *hsa, uint32_t type)
 {
 	if (type == HSA_QUEUE_COOPERATIVE)
-		tool_note_once("cooperative launches get no rows");
+		tool_note("cooperative launches get no rows");
 	else
-		tool_note_once(
-			"ROCr did not let a queue be intercepted; its dispatches get no rows");
+		tool_note("ROCr did not let a queue be intercepted; its dispatches get no rows");
 	plain_queue_add(agent, hsa);
 }
 
@@ -194,8 +194,7 @@ static int hook_create_many(hsa_handle handle, struct hsa_queue_descriptor *desc
 		}
 	}
 	if (agent && !status && known < count)
-		tool_note_once(
-			"a queue was made in a way that is too new; its dispatches get no rows");
+		tool_note("a queue was made in a way that is too new; its dispatches get no rows");
 	return status;
 }
 
@@ -368,6 +367,16 @@ static int hook_load_for_agent(hsa_handle executable, hsa_handle agent, hsa_hand
 	return loaded(below.load_for_agent(executable, agent, reader, options, code), executable);
 }
 
+static int hook_freeze(hsa_handle executable, const char *options)
+{
+	int status;
+
+	upload_begin();
+	status = below.freeze(executable, options);
+	upload_end();
+	return status;
+}
+
 static int hook_destroy_executable(hsa_handle executable)
 {
 	kernels_forget(executable);
@@ -431,9 +440,10 @@ static void install_hooks(void **core, struct hsa_table *amd)
 	}
 	below.load = hsa_hook(&core[HSA_EXECUTABLE_LOAD], hook_load);
 	below.load_for_agent = hsa_hook(&core[HSA_EXECUTABLE_LOAD_FOR_AGENT], hook_load_for_agent);
+	below.freeze = hsa_hook(&core[HSA_EXECUTABLE_FREEZE], hook_freeze);
 	below.destroy_executable = hsa_hook(&core[HSA_EXECUTABLE_DESTROY], hook_destroy_executable);
 	if (register_notifier(notify, NULL))
-		tool_note_once(
+		tool_note(
 			"another tool watches ROCr's own queues; their copies may be counted in a row without a mark");
 }
 
@@ -464,7 +474,7 @@ EXPORT bool OnLoad(struct hsa_api *api, uint64_t version, uint64_t nr_failed,
 	if (!tool_connect())
 		return true;
 	if (!hsa_is_understood(api) || !find_functions(api)) {
-		tool_note_once(
+		tool_note(
 			"this version of ROCr is unknown and was left alone; no dispatch is counted");
 		return true;
 	}

@@ -297,7 +297,7 @@ static bool choose(uint64_t address, const char *chip, struct record_arrived *ar
 		iterations = get_iterations(kernel->answer.name);
 	}
 	if (!iterations) {
-		tool_note_once("dispatches were left out for lack of memory");
+		tool_note("dispatches were left out for lack of memory");
 		return false;
 	}
 	arrived->kernel = kernel->answer.id;

@@ -95,7 +95,7 @@ static bool hold(struct queue *queue, const struct aql_packet *packet, uint64_t 
 	is_held = queue_hold(queue, &arrived, end + 1 - (char *)&arrived, dispatch.signal);
 	pthread_mutex_unlock(&queue->agent->lock);
 	if (!is_held)
-		tool_note_once("dispatches were left out for lack of memory");
+		tool_note("dispatches were left out for lack of memory");
 	return is_held;
 }
 
@@ -139,7 +139,7 @@ static struct aql_packet *rewrite(struct queue *queue, const struct aql_packet *
 		return (hold(queue, packet, index) ? write_held : write_passing)(queue, packet,
 										 out);
 	if (may_be_dispatch(packet->header)) {
-		tool_note_once("kernels that are launched by a vendor packet get no rows");
+		tool_note("kernels that are launched by a vendor packet get no rows");
 		return write_passing(queue, packet, out);
 	}
 	*out = *packet;
@@ -154,7 +154,7 @@ static bool reserve_output(struct queue *queue, size_t count)
 		queue->output_size = queue->output ? 2 * count : 0;
 	}
 	if (!queue->output)
-		tool_note_once("dispatches were left out for lack of memory");
+		tool_note("dispatches were left out for lack of memory");
 	return queue->output;
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Keeping the dispatches that are not held away from one that is being counted. */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "agent.h"
 #include "runtime.h"
@@ -8,6 +9,11 @@
 /* Their ends raise no interrupt, which would slow them all down. */
 #define SHORTEST_POLL_NS 20000
 #define LONGEST_POLL_NS	 NS_PER_MS
+
+/* The counted kernel may be waiting for the thread that uploads. */
+#define UPLOAD_LIMIT_NS (2 * NS_PER_S)
+
+static unsigned int nr_uploads;
 
 /* A queue that waits at a barrier runs nothing. */
 static bool is_busy(const struct plain_queue *plain)
@@ -54,13 +60,16 @@ void pause_begin(struct agent *agent, const struct record_pause *request)
 
 int64_t pause_poll(struct agent *agent)
 {
+	bool is_uploading;
 	int64_t waited;
 
 	if (agent->pause != PAUSE_WAITING)
 		return INT64_MAX;
 	waited = now_ns() - agent->pause_ns;
+	is_uploading = __atomic_load_n(&nr_uploads, __ATOMIC_SEQ_CST);
 	agent->request.disturbed = take_stock(agent);
-	if (agent->request.disturbed && waited < agent->request.limit_ms * NS_PER_MS)
+	if ((agent->request.disturbed || is_uploading) &&
+	    waited < agent->request.limit_ms * NS_PER_MS)
 		return waited / 4 < LONGEST_POLL_NS ? SHORTEST_POLL_NS + waited / 4 :
 						      LONGEST_POLL_NS;
 	agent->pause = PAUSE_ANSWERED;
@@ -86,6 +95,33 @@ void pause_end(struct agent *agent, const struct record_pause *request)
 	agent->pause = PAUSE_NONE;
 	rocr.signal_store(agent->gate, 0);
 	agent_send(agent, &answer, sizeof(answer));
+}
+
+static bool is_counting(struct agent *agent)
+{
+	bool is_paused;
+
+	pthread_mutex_lock(&agent->lock);
+	is_paused = agent->is_connected && agent->pause == PAUSE_ANSWERED;
+	pthread_mutex_unlock(&agent->lock);
+	return is_paused;
+}
+
+/* HIP loads a kernel at its first launch, which is often while the one before it is counted. */
+void upload_begin(void)
+{
+	int64_t deadline = now_ns() + UPLOAD_LIMIT_NS;
+
+	__atomic_add_fetch(&nr_uploads, 1, __ATOMIC_SEQ_CST);
+	for_each_agent(agent) {
+		while (is_counting(agent) && now_ns() < deadline)
+			usleep(200);
+	}
+}
+
+void upload_end(void)
+{
+	__atomic_sub_fetch(&nr_uploads, 1, __ATOMIC_SEQ_CST);
 }
 
 static struct plain_queue **find_plain(struct agent *agent, const struct hsa_queue *hsa)

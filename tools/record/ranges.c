@@ -138,7 +138,7 @@ EXPORT int roctxRangePushA(const char *name)
 	set_up();
 	if (is_recording && level < MAX_DEPTH) {
 		size_t start = level_start(level);
-		size_t length = strnlen(name ?: "", sizeof(thread.names) - start);
+		size_t length = name ? strnlen(name, sizeof(thread.names) - start) : 0;
 
 		memcpy(thread.names + start, name ?: "", length);
 		thread.levels[level].end = start + length;
@@ -170,7 +170,7 @@ EXPORT uint64_t roctxRangeStartA(const char *name)
 		id = serial;
 	if (is_recording && process.count < MAX_STARTED) {
 		struct started *range = &process.ranges[process.count];
-		size_t length = strnlen(name ?: "", sizeof(range->name));
+		size_t length = name ? strnlen(name, sizeof(range->name)) : 0;
 
 		range->id = id;
 		range->serial = serial;
@@ -269,7 +269,7 @@ size_t ranges_describe(struct origin *origin)
 		thread.tid = syscall(SYS_gettid);
 	origin->tid = thread.tid;
 	if (nr_started == MAX_STARTED)
-		tool_note_once(
+		tool_note(
 			"too many ranges of roctxRangeStart() are open; further ones label nothing");
 
 	if (nr_started && !may_be_the_runtimes()) {

@@ -5,6 +5,8 @@
 #include "connection.h"
 #include "tool.h"
 
+#define MAX_NOTES 16
+
 struct record_welcome welcome;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -21,7 +23,7 @@ bool tool_connect(void)
 	if (!failure && (!connection_ask(&tool, &hello, sizeof(hello), -1, RECORD_WELCOME, &welcome,
 					 sizeof(welcome)) ||
 			 welcome.nr_iterations > RECORD_MAX_RANGES)) {
-		failure = "amdgpu-perf and " RECORD_LIBRARY " are of different versions";
+		failure = "amdgpu-perf record refused the process, or is of another version";
 		connection_close(&tool);
 	}
 	if (failure)
@@ -43,6 +45,21 @@ struct record_answer tool_ask(const void *request, size_t size, int fd)
 	return answer;
 }
 
+static bool is_new(const char *text)
+{
+	static const char *noted[MAX_NOTES];
+
+	for (int i = 0; i < MAX_NOTES; i++) {
+		if (!noted[i]) {
+			noted[i] = text;
+			break;
+		}
+		if (!strcmp(noted[i], text))
+			return false;
+	}
+	return true;
+}
+
 void tool_note(const char *text)
 {
 	union {
@@ -54,7 +71,8 @@ void tool_note(const char *text)
 	memcpy(message.note.text, text, length);
 	message.note.text[length] = 0;
 	pthread_mutex_lock(&lock);
-	connection_send(&tool, &message, sizeof(message.note) + length + 1, -1);
+	if (is_new(text))
+		connection_send(&tool, &message, sizeof(message.note) + length + 1, -1);
 	pthread_mutex_unlock(&lock);
 }
 

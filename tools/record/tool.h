@@ -16,15 +16,8 @@ bool tool_connect(void);
 /* Sends @fd along, unless it is -1. Without the tool, the answer is all zeros. */
 struct record_answer tool_ask(const void *request, size_t size, int fd);
 
+/* @text is a string constant, and is sent only the first time. */
 void tool_note(const char *text);
-
-#define tool_note_once(text)                                                 \
-	do {                                                                 \
-		static bool is_noted;                                        \
-                                                                             \
-		if (!__atomic_exchange_n(&is_noted, true, __ATOMIC_RELAXED)) \
-			tool_note(text);                                     \
-	} while (0)
 
 void tool_after_fork(void);
 
