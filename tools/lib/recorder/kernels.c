@@ -93,7 +93,8 @@ static int copy_image(int from, uint64_t offset, uint64_t size, FILE *to, GCheck
 /* An image is named by its content, so all processes and passes share one copy. */
 static char *save_image(const char *folder, int fd, uint64_t offset, uint64_t size, GError **error)
 {
-	g_autofree char *code = g_canonicalize_filename(CODE_FOLDER, folder);
+	g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+	g_autofree char *code = g_build_filename(absolute, CODE_FOLDER, NULL);
 	g_autofree char *draft = g_build_filename(code, "draft", NULL);
 	g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
 	g_autofree char *path = NULL;
