@@ -41,6 +41,7 @@ static void free_gpu(void *data)
 	frame_free(gpu->intervals);
 	frame_free(gpu->unattributed);
 	g_ptr_array_unref(gpu->asked);
+	g_clear_pointer(&gpu->census.processes, g_array_unref);
 	frame_free(gpu->recent);
 	g_ptr_array_unref(gpu->guesses);
 	g_ptr_array_unref(gpu->items);
@@ -55,6 +56,7 @@ struct run *run_new(const char *command)
 
 	run->strings = g_string_chunk_new(1024);
 	run->command = run_string(run, command);
+	run->counted = g_array_new(false, false, sizeof(struct run_span));
 	run->gpus = g_ptr_array_new_with_free_func(free_gpu);
 	run->items = g_ptr_array_new();
 	run->notes = string_list_new();
@@ -65,6 +67,7 @@ struct run *run_new(const char *command)
 void run_free(struct run *run)
 {
 	g_string_chunk_free(run->strings);
+	g_array_unref(run->counted);
 	g_ptr_array_unref(run->gpus);
 	g_ptr_array_unref(run->items);
 	g_ptr_array_unref(run->notes);

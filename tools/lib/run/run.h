@@ -8,6 +8,7 @@
 
 #include <catalog/formula.h>
 
+#include "census.h"
 #include "frame.h"
 
 #define RUN_MAX_GPUS	   256
@@ -79,6 +80,7 @@ struct item {
  * @unattributed: with dispatches, one period with the counts of work outside them; or no row
  * @asked: the names that "record" was given, each a struct run_property; the text is its formula
  *	if it is no plain count, or else NULL
+ * @census: who had queues on it; the property "pci_address" says which GPU of the host it is
  * @recent: one row for the latest interval; this and the rest only while counting
  * @items: each struct item, which it owns
  * @missed: for each period, the processes that its gated events have missed, or NULL
@@ -96,6 +98,7 @@ struct run_gpu {
 	struct frame *intervals;
 	struct frame *unattributed;
 	GPtrArray *asked;
+	struct run_census census;
 	struct frame *recent;
 	GPtrArray *items;
 	char *missed[NR_PERIODS];
@@ -109,18 +112,22 @@ struct run_gpu {
  * @command: what was measured, or NULL
  * @host: the name of the machine, or NULL
  * @date: when it began, in ISO 8601 or as a dump has it; or NULL
+ * @boot_id: the kernel's, or NULL; pids and times of two runs compare only if it is the same
+ * @counted: each struct run_span in which counting was enabled, in order; empty if not known
  * @imported: it is from another tool's files, which name some counts differently
  * @origin_ns: in a dump, the earliest timestamp, even of a dispatch that was not read
  * @gpus: each struct run_gpu, by number
  * @items: those of all GPUs, by name and then by GPU
  * @notes: strings that say what the values leave out; saved, and shown by report
  * @catalogs: the struct catalog of each chip, which it owns
- * @strings: holds the first three, and the strings of properties and items
+ * @strings: holds the first four, and the strings of properties and items
  */
 struct run {
 	const char *command;
 	const char *host;
 	const char *date;
+	const char *boot_id;
+	GArray *counted;
 	bool imported;
 	uint64_t origin_ns;
 	GPtrArray *gpus;
@@ -136,6 +143,8 @@ bool run_has_dispatches(const struct run *run);
 #define run_string(run, text) keep_text((run)->strings, text)
 
 bool run_save(const struct run *run, const char *path, GError **error);
+/* The GPU's census as a JSON object that also says where and when, or NULL. g_free() it. */
+char *run_census_json(const struct run_gpu *gpu);
 
 /**
  * struct run_filter - the dispatches of a dump to read

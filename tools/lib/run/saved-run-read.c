@@ -45,6 +45,9 @@ static bool read_header(struct saved_reader *reader, json_t *line)
 	reader->run->command = optional_text(reader->run, line, "command");
 	reader->run->host = optional_text(reader->run, line, "host");
 	reader->run->date = optional_text(reader->run, line, "date");
+	reader->run->boot_id = optional_text(reader->run, line, "boot_id");
+	if (!saved_read_counted(reader, json_object_get(line, "counted")))
+		return false;
 	/* Its notes have lines of their own. Those here are for readers of its totals. */
 	if (json_is_true(json_object_get(line, "recorded"))) {
 		reader->rows = rows_reader_new();
@@ -108,7 +111,7 @@ static bool read_gpu(struct saved_reader *reader, struct run_gpu *gpu, json_t *l
 		if (!read_layout(reader, value, layout))
 			return false;
 	}
-	return true;
+	return saved_read_census(reader, &gpu->census, json_object_get(line, "census"));
 }
 
 bool saved_check_size(struct saved_reader *reader, const struct frame *frame)

@@ -45,8 +45,8 @@ json_t *pack_gpu(const struct run_gpu *gpu)
 		if (layout)
 			json_object_set_new(blocks, name, pack_layout(layout));
 	}
-	return json_pack("{ss si so so}", "type", "gpu", "gpu", gpu->number, "properties",
-			 properties, "blocks", blocks);
+	return json_pack("{ss si so so so*}", "type", "gpu", "gpu", gpu->number, "properties",
+			 properties, "blocks", blocks, "census", pack_census(&gpu->census));
 }
 
 json_t *pack_header(const struct run *run, const GPtrArray *notes)
@@ -55,8 +55,9 @@ json_t *pack_header(const struct run *run, const GPtrArray *notes)
 
 	for_each_item(const char, note, notes)
 		json_array_append_new(list, valid_string(note));
-	return json_pack("{ss si ss? ss* ss* so}", "format", SAVED_FORMAT, "version", SAVED_VERSION,
-			 "command", run->command, "host", run->host, "date", run->date, "notes",
+	return json_pack("{ss si ss? ss* ss* ss* so* so}", "format", SAVED_FORMAT, "version",
+			 SAVED_VERSION, "command", run->command, "host", run->host, "date",
+			 run->date, "boot_id", run->boot_id, "counted", pack_counted(run), "notes",
 			 list);
 }
 

@@ -46,6 +46,14 @@ bool saved_read_count(struct saved_reader *reader, struct frame *frame, json_t *
 /* The GPU that @line names. Its own line has come before, unless it @is_new. */
 struct run_gpu *saved_gpu_of(struct saved_reader *reader, json_t *line, bool is_new);
 
+/* saved-census.c */
+
+/* These give NULL if nothing is known, and the readers take that. */
+json_t *pack_counted(const struct run *run);
+json_t *pack_census(const struct run_census *census);
+bool saved_read_counted(struct saved_reader *reader, json_t *list);
+bool saved_read_census(struct saved_reader *reader, struct run_census *census, json_t *json);
+
 /* saved-rows-read.c */
 
 struct rows_reader *rows_reader_new(void);
