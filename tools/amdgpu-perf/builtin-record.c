@@ -189,7 +189,7 @@ static bool plan(struct record_run *record, GError **error)
 	if (!ask_inputs(record->measure, &options->count, options->inputs, &record->inputs, error))
 		return false;
 	if (!record->measure->asks->len && !request->panels->len)
-		request_add_builtin_panels(request);
+		request_add_default_needs(request);
 	for (char **text = options->kernels; text && *text; text++)
 		dispatch_filter_add_text(&request->filter, *text);
 	if (options->dispatches &&

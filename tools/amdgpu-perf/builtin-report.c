@@ -3,10 +3,17 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "report-input.h"
 
 #define KERNELS_TABLE 1
+/* What a report shows of dispatches unless it is asked for all. */
+#define BRIEF_KERNELS 10
+#define BRIEF_NAMES   40
+#define MIN_WIDTH     40
+#define MAX_WIDTH     160
 
 struct options {
 	char *from;
@@ -17,7 +24,54 @@ struct options {
 	char *html;
 	gboolean json;
 	gboolean csv;
+	gboolean all;
 };
+
+static bool wants_ranking(const struct options *options, const struct run_gpu *gpu)
+{
+	bool is_asked = false;
+
+	for_each_item(const struct panel, panel, options->selection.request->panels)
+		for_each_item(const struct panel_table, table, panel->tables)
+			is_asked |= table->source == TABLE_VERDICTS;
+	if (options->csv || !frame_has_dispatches(gpu->counts) || !gpu->counts->nr_rows)
+		return false;
+	return is_asked || (!selection_is_given(&options->selection) &&
+			    (options->by == BY_NOTHING || options->by == LABEL_KERNEL));
+}
+
+static bool is_brief(const struct options *options)
+{
+	return !selection_is_given(&options->selection) && options->by == BY_NOTHING &&
+	       !options->all && !options->json && !options->html && !options->csv;
+}
+
+/* Of the table of all that was counted, this keeps what "record" was given, or a small dump's. */
+static void add_brief_names(struct report *report, const struct run_gpu *gpu, GPtrArray *names)
+{
+	struct panel *panel = names->len ? names->pdata[0] : NULL;
+	struct panel_table *table = panel ? panel->tables->pdata[0] : NULL;
+
+	if (table && !gpu->run->imported) {
+		g_ptr_array_set_size(table->rows, 0);
+		for_each_item(const struct run_property, asked, gpu->asked)
+			panel_add_name(table->rows, asked->name);
+	}
+	if (!table || !table->rows->len || (gpu->run->imported && table->rows->len > BRIEF_NAMES))
+		return;
+	report_add(report, gpu, names, NORM_DEFAULT);
+	report_add_unattributed(report, gpu, BY_NOTHING);
+}
+
+static unsigned int terminal_width(void)
+{
+	unsigned long columns = strtoul(g_getenv("COLUMNS") ?: "", NULL, 10);
+	struct winsize size;
+
+	if (!columns && !ioctl(STDOUT_FILENO, TIOCGWINSZ, &size))
+		columns = size.ws_col;
+	return CLAMP(columns ?: REPORT_WIDTH, MIN_WIDTH, MAX_WIDTH);
+}
 
 static bool add_gpu(const struct options *options, struct report *report, const struct run_gpu *gpu,
 		    GError **error)
@@ -31,6 +85,12 @@ static bool add_gpu(const struct options *options, struct report *report, const 
 		return false;
 	if (!gpu->catalog && is_default)
 		complain("GPU %u: to see metrics too, name its chip with --chip", gpu->number);
+	if (wants_ranking(options, gpu))
+		g_ptr_array_add(report->rankings, ranking_new(gpu, RANKING_ALL));
+	if (is_brief(options) && report_ranking(report, gpu)) {
+		add_brief_names(report, gpu, owned);
+		return true;
+	}
 	if (options->by != BY_NOTHING)
 		report_add_groups(report, gpu, options->by, panels, selection->norm);
 	else
@@ -71,9 +131,12 @@ static bool print(const struct options *options, const struct run *run, GError *
 						   (is_default ? REPORT_ONLY_MEASURED : 0));
 	bool ok = true;
 
+	report->width = terminal_width();
+	if (!options->all)
+		report->nr_ranked = BRIEF_KERNELS;
 	for (unsigned int i = 0; ok && i < run->gpus->len; i++)
 		ok = add_gpu(options, report, run->gpus->pdata[i], error);
-	if (ok && is_default && !report->sheets->len && !options->csv)
+	if (ok && is_default && !report->sheets->len && !report->rankings->len && !options->csv)
 		ok = text_error(error, options->from, 0,
 				"no counter in it has a value; name one with -e to see why");
 	if (ok && options->json)
@@ -84,6 +147,8 @@ static bool print(const struct options *options, const struct run *run, GError *
 		report_print_csv(report, stdout);
 	else if (ok && !options->json)
 		report_print_text(report, stdout);
+	if (ok && is_brief(options) && report->rankings->len)
+		puts("\nMore: --all, --kernel TEXT, --by kernel, -i roofline, --html FILE");
 	report_free(report);
 	return ok;
 }
@@ -112,6 +177,8 @@ int cmd_report(int argc, char **argv)
 		  "A saved run, or a dump's folder or CSV file", "PATH" },
 		{ "by", 0, 0, G_OPTION_ARG_STRING, &options.by_name,
 		  "Show each kernel, region or process, with totals", "WHAT" },
+		{ "all", 0, 0, G_OPTION_ARG_NONE, &options.all,
+		  "Rank every kernel, and show every count", NULL },
 		SELECTION_OPTIONS(options.selection),
 		LOAD_OPTIONS(options.load),
 		JSON_OPTION(options.json),

@@ -4,7 +4,8 @@ GENERATOR := $(BUILD)/gen/generator
 GENERATOR_SOURCES := $(wildcard tools/generator/*.c)
 
 $(call objects,$(GENERATOR_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
-$(eval $(call program,$(GENERATOR),$(GENERATOR_SOURCES) $(CATALOG_CODE), \
+$(eval $(call program,$(GENERATOR),$(GENERATOR_SOURCES) $(CATALOG_CODE) \
+	$(wildcard tools/lib/panel/calc-*.c), \
 	$(UTIL_LIBS) -ljansson -lm))
 
 # $(call generated,FILE,OUTPUT). FILE keeps its date unless its text changes.
@@ -18,6 +19,7 @@ endef
 
 $(eval $(call generated,$(BUILD)/gen/catalog.c,driver))
 $(eval $(call generated,$(CATALOG_BUILTIN),builtin))
+$(eval $(call generated,$(CATALOG_RULES),rules))
 
 all: $(BUILD)/gen/catalog.c
 

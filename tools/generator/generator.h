@@ -38,6 +38,7 @@ void write_builtin(FILE *out, const GPtrArray *catalogs);
 void write_driver(FILE *out, const GPtrArray *catalogs);
 void write_libpfm4(FILE *out, const GPtrArray *catalogs);
 void write_reference(FILE *out, const GPtrArray *catalogs);
+void write_rules(FILE *out, const GPtrArray *catalogs, const char *folder);
 void write_perf_json(const char *folder, const GPtrArray *catalogs);
 
 #endif /* GENERATOR_H */

@@ -4,15 +4,16 @@
 
 #include "generator.h"
 
-/* Each writes either to standard output or into a folder. */
+/* Each writes to standard output, or into a folder. @convert reads a file beside the catalog. */
 static const struct output {
 	const char *name;
 	void (*write)(FILE *out, const GPtrArray *catalogs);
 	void (*fill)(const char *folder, const GPtrArray *catalogs);
+	void (*convert)(FILE *out, const GPtrArray *catalogs, const char *source_folder);
 } outputs[] = {
 	{ "builtin", .write = write_builtin },	   { "driver", .write = write_driver },
 	{ "libpfm4", .write = write_libpfm4 },	   { "perf-json", .fill = write_perf_json },
-	{ "reference", .write = write_reference },
+	{ "reference", .write = write_reference }, { "rules", .convert = write_rules },
 };
 
 /* This program is what makes them. */
@@ -43,6 +44,7 @@ static int generate(const struct output *output, const char *path, const char *f
 	g_autoptr(Definitions) all = definitions_new(true);
 	g_autoptr(GPtrArray) catalogs = NULL;
 	g_autoptr(GError) error = NULL;
+	g_autofree char *source_folder = g_path_get_dirname(path);
 	g_autofree char *text = text_read_file(path, TEXT_MAX_BYTES, &error);
 
 	if (!text || !definitions_read_xml(all, path, text, &error)) {
@@ -56,6 +58,8 @@ static int generate(const struct output *output, const char *path, const char *f
 		return EXIT_FAILURE;
 	if (folder)
 		output->fill(folder, catalogs);
+	else if (output->convert)
+		output->convert(stdout, catalogs, source_folder);
 	else
 		output->write(stdout, catalogs);
 	if (fflush(stdout) || ferror(stdout)) {

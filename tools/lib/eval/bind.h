@@ -30,6 +30,8 @@ void calc_eval(const struct scope *scope, const struct calc *calc, const struct 
 struct adder *adder_new(const struct run_gpu *gpu);
 void adder_free(struct adder *adder);
 struct frame *adder_sum(struct adder *adder, const struct frame *frame);
+/* A size or a time, or 0 if @column, which may be NULL, has none there. */
+uint64_t size_at(const struct column *column, size_t row);
 
 /* scope.c */
 

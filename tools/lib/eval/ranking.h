@@ -8,7 +8,7 @@
 /**
  * struct ranked_kernel - all the dispatches of one kernel; any value may have a reason instead
  * @name: whole and demangled
- * @short_name: without what it takes to tell it from no other kernel, such as its parameters
+ * @short_name: see shorten_names(); it differs from all the others, and may still be long
  * @calls: its dispatches
  * @time: their sum, in nanoseconds
  * @share: that in percent of all the GPU's kernels
@@ -34,19 +34,17 @@ struct ranked_kernel {
 };
 
 /**
- * struct ranking - the answers for one GPU; it owns all that it points to but @gpu
+ * struct ranking - the answers for one GPU; its strings live as long as the run
  * @gpu: which must outlive it
  * @roofs: its peaks
  * @kernels: each struct ranked_kernel, the most time first
  * @all: all dispatches together, with no name, and no verdict
- * @frames: hold the strings
  */
 struct ranking {
 	const struct run_gpu *gpu;
 	struct roofs roofs;
 	GPtrArray *kernels;
 	struct ranked_kernel all;
-	GPtrArray *frames;
 };
 
 #define RANKING_ALL G_MAXUINT

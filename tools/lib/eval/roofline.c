@@ -83,18 +83,36 @@ static struct term unit_time(const struct run_gpu *gpu, const struct roofs *roof
 	return term_printf(gpu, "%s", sum->str);
 }
 
-/* Before anything is counted, all that the chip has is wanted. */
-static bool is_counted(const struct scope *scope, const char *name)
+static bool has_column(const struct scope *scope, const char *name)
 {
-	g_autoptr(Calc) calc = calc_parse(name, CALC_NAME, NULL);
-	g_autofree double *rows = NULL;
+	return frame_find(scope->frame, name, NULL, NULL);
+}
 
-	if (!chip_has(scope->gpu, name))
-		return false;
-	if (!scope->frame->nr_rows)
-		return true;
-	rows = eval_formula(scope, calc).rows;
-	return rows;
+bool was_counted(const struct scope *scope, const char *metric)
+{
+	const struct catalog *catalog = scope->gpu->catalog;
+	g_autoptr(Formula) formula = catalog ? formula_new(catalog, metric, NULL) : NULL;
+	g_autoptr(GArray) counters = formula ? run_counters(scope->gpu, formula, NULL) : NULL;
+
+	if (!counters || has_column(scope, metric))
+		return counters;
+	for_each_element(const struct formula_counter, counter, counters) {
+		g_autofree char *name = counter_name(counter);
+		g_autofree char *first = g_strconcat(counter->event->name, "[0]", NULL);
+
+		/* As in bind.c, the sum of the XCCs' clocks stands in for their maximum. */
+		if (!has_column(scope, name) && !has_column(scope, first) &&
+		    !(!strcmp(counter->event->block->name, "GRBM") &&
+		      has_column(scope, counter->event->name)))
+			return false;
+	}
+	return true;
+}
+
+/* Before anything is counted, all that the chip has is wanted. */
+static bool is_counted(const struct scope *scope, const char *metric)
+{
+	return scope->frame->nr_rows ? was_counted(scope, metric) : chip_has(scope->gpu, metric);
 }
 
 /* The time of vector and matrix instructions of every kind, as far as they were counted. */
@@ -114,7 +132,7 @@ static struct term compute_time(const struct scope *scope, const struct roofs *r
 	struct term matrix = unit_time(gpu, roofs, PIPE_MATRIX_FP6_FP4, NR_PIPES);
 	struct term other = instruction_time(scope, roofs);
 
-	if (!chip_has(gpu, "FLOP_Total"))
+	if (!chip_has(gpu, "FLOP_Total") || (!is_counted(scope, "FLOP_Total") && other.formula))
 		return other;
 	if (vector.reason || matrix.reason)
 		return vector.reason ? vector : matrix;
@@ -142,22 +160,13 @@ static void place(const struct scope *scope, const struct roofs *roofs, struct t
 struct value eval_single(const struct scope *scope, const char *formula)
 {
 	g_autoptr(Calc) calc = calc_parse(formula, CALC_OMNIPERF, NULL);
-	struct series series = eval_formula(scope, calc);
-	g_autofree double *rows = series.rows;
 
-	if (rows)
-		series.value.number = *rows;
-	if (!isfinite(series.value.number))
-		return (struct value){ .number = NAN,
-				       .reason = series.value.reason ?:
-								       "undefined: a divisor is 0" };
-	series.value.reason = NULL;
-	return series.value;
+	return eval_value(scope, calc);
 }
 
 static struct value value_of(const struct scope *scope, struct term term)
 {
-	return term.reason ? (struct value){ .number = NAN, .reason = term.reason } :
+	return term.reason ? (struct value){ .reason = term.reason } :
 			     eval_single(scope, term.formula);
 }
 
@@ -259,6 +268,15 @@ static void add_pipe(GPtrArray *rows, const struct run_gpu *gpu, const struct ro
 	add_share(rows, gpu, roof, "GFLOP/s");
 }
 
+/* The table's note has the details, but a row also reaches JSON and CSV. */
+static void add_origin(GPtrArray *rows, const struct run_gpu *gpu, const struct roofs *roofs)
+{
+	const char *origin = run_property(gpu, RUN_MEASURED_IN) ? "roofline.csv" : "chip";
+
+	if (roofs->source)
+		add_row(rows, "Roofs_From", "", term_printf(gpu, "'%s'", origin), NULL);
+}
+
 GPtrArray *roofline_rows(const struct scope *scope, const char **note)
 {
 	const struct run_gpu *gpu = scope->gpu;
@@ -281,6 +299,7 @@ GPtrArray *roofline_rows(const struct scope *scope, const char **note)
 	for (enum pipe i = 0; i < NR_PIPES; i++)
 		if (roofs.compute[i].exists)
 			add_pipe(rows, gpu, &roofs.compute[i]);
+	add_origin(rows, gpu, &roofs);
 	if (roofs.source)
 		*note = frame_printf(gpu->counts, "roofs: %s", roofs.source);
 	return rows;

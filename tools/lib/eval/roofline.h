@@ -88,8 +88,8 @@ struct pipe_use {
  * struct roofline - some work; a value either has a reason or is finite
  * @flops: GFLOP/s of all precisions. Integer work has 0, and so no point on a plot.
  * @roof: its text is "memory" or "compute": whether HBM's slope or a ceiling is above the work
- * @pct_of_roof: how much of that roof it reaches. Work without FLOP is placed by the time
- *	that its vector and matrix instructions take.
+ * @pct_of_roof: how much of that roof it reaches. Work with no FLOP, or no count of them, is
+ *	placed by the time that its vector and matrix instructions take.
  * @read_bytes: the part of HBM's bytes that was read
  * @write_bytes: and the rest
  * @levels: the memory hierarchy
@@ -118,6 +118,8 @@ bool chip_has(const struct run_gpu *gpu, const char *name);
 void roofline_eval(const struct scope *scope, const struct roofs *roofs, struct roofline *roofline);
 /* The rows of "-i roofline", with a @note on where the roofs are from. */
 GPtrArray *roofline_rows(const struct scope *scope, const char **note);
+/* Whether the frame has columns for all of a metric's events, with values or without. */
+bool was_counted(const struct scope *scope, const char *metric);
 /* The value of a well-formed formula on a frame of one row. It has a reason, or is finite. */
 struct value eval_single(const struct scope *scope, const char *formula);
 

@@ -100,7 +100,7 @@ static const struct column *start_of(const struct column *end)
 	return first;
 }
 
-static uint64_t size_at(const struct column *column, size_t row)
+uint64_t size_at(const struct column *column, size_t row)
 {
 	double size = column ? column_get(column, row) : 0;
 

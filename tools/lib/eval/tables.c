@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The rows that a panel's table has on a GPU, and what they need counted. */
 #include "bind.h"
-#include "roofline.h"
+#include "verdict.h"
 
 static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
 				   const struct builtin_row *from)
@@ -36,6 +36,7 @@ static GPtrArray *builtin_rows(const struct scope *scope, const struct panel_tab
 		struct panel_row *row;
 
 		if ((from->spare && rows->len) ||
+		    (from->whole_run && frame_has_dispatches(scope->gpu->counts)) ||
 		    !catalog_lookup(catalog, from->of ?: from->name, &match, NULL))
 			continue;
 		row = from->peak ? add_share(rows, scope, from) :
@@ -98,6 +99,8 @@ GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *
 
 	if (table->source == TABLE_ROOFLINE)
 		return roofline_rows(scope, reason);
+	if (table->source == TABLE_VERDICTS)
+		return verdict_rows(scope->gpu, reason);
 	if (table->builtin)
 		return builtin_rows(scope, table, reason);
 	if (!table->placeholder)
@@ -159,11 +162,30 @@ static void need_formula(struct needs *needs, const struct scope *scope, const s
 		g_ptr_array_add(needs->sets, g_steal_pointer(&set));
 }
 
+/* With what most rules read in the first set, a kernel that runs once can get a verdict. */
+static void need_verdict(struct needs *needs, const struct scope *scope)
+{
+	/* The caches have too few counters for these too. */
+	static const char *const later[] = { "L1_Bytes", "L1_Lookups_Per_Access", "L2_Imbalance",
+					     NULL };
+	g_autoptr(GPtrArray) metrics = verdict_metrics(scope->gpu);
+	g_autoptr(GString) sum = g_string_new("0");
+	g_autoptr(Calc) calc = NULL;
+
+	for_each_item(const char, name, metrics)
+		if (!g_strv_contains(later, name))
+			g_string_append_printf(sum, " + %s", name);
+	calc = calc_parse(sum->str, CALC_OMNIPERF, NULL);
+	need_formula(needs, scope, calc);
+}
+
 static void need_table(struct needs *needs, struct scope *scope, const struct panel_table *table)
 {
 	const char *ignored;
 	g_autoptr(GPtrArray) rows = eval_table_rows(scope, table, &ignored);
 
+	if (table->source == TABLE_VERDICTS)
+		need_verdict(needs, scope);
 	for_each_item(const struct panel_row, row, rows) {
 		scope->level = row->level;
 		for (unsigned int i = 0; i < row->cells->len; i++) {

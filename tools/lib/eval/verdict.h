@@ -3,6 +3,7 @@
 #ifndef EVAL_VERDICT_H
 #define EVAL_VERDICT_H
 
+#include "groups.h"
 #include "roofline.h"
 
 /**
@@ -10,6 +11,7 @@
  * @name: of a metric, or of a figure of the rules
  * @unit: perhaps empty
  * @number: its value
+ * @coverage: of that, as in struct value
  * @threshold: what that was compared with
  * @is_above: it had to reach @threshold; else it had to stay below
  */
@@ -17,6 +19,7 @@ struct evidence {
 	const char *name;
 	const char *unit;
 	double number;
+	double coverage;
 	double threshold;
 	bool is_above;
 };
@@ -54,7 +57,7 @@ struct unchecked {
 #define VERDICT_UNKNOWN "unknown"
 
 /**
- * struct verdict - of one kernel; its strings belong to the frame of the kernel's totals
+ * struct verdict - of one kernel; its strings live as long as the run
  * @limit: always filled in. Its rule is VERDICT_UNKNOWN if the counts do not allow a verdict;
  *	its sentence then says why, and its advice what to do about that.
  * @findings: each further struct finding
@@ -65,5 +68,14 @@ struct verdict {
 	GArray *findings;
 	GArray *unchecked;
 };
+
+void verdict_find(struct dispatch_group *kernel, const struct roofs *roofs,
+		  const struct roofline *roofline, struct verdict *verdict);
+void verdict_clear(struct verdict *verdict);
+
+/* A string list of the chip's metrics that the rules read. */
+GPtrArray *verdict_metrics(const struct run_gpu *gpu);
+/* The rows of "-i verdicts", as in eval_table_rows(). */
+GPtrArray *verdict_rows(const struct run_gpu *gpu, const char **reason);
 
 #endif /* EVAL_VERDICT_H */

@@ -279,3 +279,9 @@ void request_add_builtin_panels(struct request *request)
 {
 	builtin_add(request->panels, "overview");
 }
+
+void request_add_default_needs(struct request *request)
+{
+	builtin_add(request->panels, "verdicts");
+	builtin_add(request->panels, "roofline");
+}

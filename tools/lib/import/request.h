@@ -63,5 +63,7 @@ bool request_parse(struct request *request, const char *path, const char *text, 
 
 /* Adds the built-in panels: speed of light, command processor, L2 and HBM. */
 void request_add_builtin_panels(struct request *request);
+/* Adds all that the ranking of kernels shows, and that its verdicts and the roofline need. */
+void request_add_default_needs(struct request *request);
 
 #endif /* IMPORT_REQUEST_H */

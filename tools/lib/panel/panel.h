@@ -74,6 +74,7 @@ struct panel_row {
  * @gloss: what it means, in a few words
  * @featured: as in struct panel_row
  * @spare: it costs a counter that others need, so it only fills an empty panel
+ * @whole_run: it says nothing new about dispatches, which have no idle time
  * @of: the row is this metric, in percent of @peak
  * @peak: a formula over the GPU's properties
  */
@@ -82,6 +83,7 @@ struct builtin_row {
 	const char *gloss;
 	bool featured;
 	bool spare;
+	bool whole_run;
 	const char *of;
 	const char *peak;
 };

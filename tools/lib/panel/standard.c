@@ -44,9 +44,10 @@ static const struct builtin_row l2[] = {
 static const struct builtin_row memory[] = {
 	{ "HBM_Read_Bytes", .gloss = "read by L2" },
 	{ "HBM_Write_Bytes", .gloss = "written by L2" },
-	{ "HBM_Read_Bandwidth", .gloss = "over the whole time", .featured = true },
-	{ "HBM_Write_Bandwidth", .gloss = "over the whole time", .featured = true },
+	{ "HBM_Read_Bandwidth", .gloss = "rate of reads", .featured = true },
+	{ "HBM_Write_Bandwidth", .gloss = "rate of writes", .featured = true },
 	{ "HBM_Bandwidth", .gloss = "reads and writes" },
+	{ "HBM_Busy_Bandwidth", .gloss = "while the GPU had work", .whole_run = true },
 	{}
 };
 
@@ -84,7 +85,8 @@ static void add_worked_out(GPtrArray *panels, unsigned int id, const char *title
 {
 	struct panel_table *table = panel_add_name_table(panels, id, title);
 
-	table->dialect = CALC_OMNIPERF;
+	if (source == TABLE_ROOFLINE)
+		table->dialect = CALC_OMNIPERF;
 	table->source = source;
 }
 
@@ -108,5 +110,7 @@ bool builtin_add(GPtrArray *panels, const char *name)
 		add_channel_panel(panels);
 	if (!g_ascii_strcasecmp(name, "roofline"))
 		add_worked_out(panels, 16, "Roofline", TABLE_ROOFLINE);
+	if (!g_ascii_strcasecmp(name, "verdicts"))
+		add_worked_out(panels, 17, "What the verdicts rest on", TABLE_VERDICTS);
 	return panels->len > before;
 }

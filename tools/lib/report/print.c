@@ -9,7 +9,7 @@
 /* A longer cell, such as a kernel's name, pushes its row to the right. */
 #define MAX_COLUMN_WIDTH 60
 
-static unsigned int width_of(const char *text)
+unsigned int text_width(const char *text)
 {
 	unsigned int width = 0;
 
@@ -45,12 +45,12 @@ static void print_rows(const struct sheet *sheet, FILE *out)
 
 	for (unsigned int i = 0; i < grid->len; i++)
 		for (unsigned int j = 0; j < numeric->len; j++)
-			widths[j] = MAX(widths[j], MIN(width_of(cells[i][j]), MAX_COLUMN_WIDTH));
+			widths[j] = MAX(widths[j], MIN(text_width(cells[i][j]), MAX_COLUMN_WIDTH));
 	for (unsigned int i = 0; i < grid->len; i++) {
 		g_autoptr(GString) line = g_string_new(NULL);
 
 		for (unsigned int j = 0; j < numeric->len; j++) {
-			int pad = widths[j] - MIN(width_of(cells[i][j]), widths[j]);
+			int pad = widths[j] - MIN(text_width(cells[i][j]), widths[j]);
 			int before = numeric->data[j] ? pad : 0;
 
 			g_string_append_printf(line, "  %*s%s%*s", before, "", cells[i][j],
@@ -62,32 +62,44 @@ static void print_rows(const struct sheet *sheet, FILE *out)
 		print_line(out, "  [%u] %s", i + 1, (char *)reasons->pdata[i]);
 }
 
+static void print_sheet(const struct sheet *sheet, FILE *out)
+{
+	fputc('\n', out);
+	if (sheet->is_first) {
+		g_autofree char *title = sheet_describe_group(sheet);
+
+		print_line(out, "%s", title);
+	}
+	if (sheet->panel && *sheet->panel)
+		print_line(out, "%s", sheet->panel);
+	if (*sheet->title || !sheet->panel)
+		print_line(out, "%u %s", sheet->id, sheet->title);
+	if (sheet->rows->len)
+		print_rows(sheet, out);
+	if (sheet->note)
+		print_line(out, "  (%s)", sheet->note);
+}
+
 void report_print_text(const struct report *report, FILE *out)
 {
-	const struct run_gpu *gpu = NULL;
+	struct sheet **sheet = (struct sheet **)report->sheets->pdata;
+	unsigned int next = 0;
+	bool has_begun = false;
 
-	for_each_item(const struct sheet, sheet, report->sheets) {
-		if (sheet->gpu != gpu) {
-			g_autofree char *title = sheet_describe_gpu(sheet->gpu, sheet->frame);
+	for_each_item(const struct run_gpu, gpu, report->run->gpus) {
+		const struct ranking *ranking = report_ranking(report, gpu);
+		g_autofree char *title = NULL;
 
-			fputs(gpu ? "\n" : "", out);
-			gpu = sheet->gpu;
-			print_line(out, "%s", title);
-		}
-		fputc('\n', out);
-		if (sheet->is_first) {
-			g_autofree char *title = sheet_describe_group(sheet);
-
-			print_line(out, "%s", title);
-		}
-		if (sheet->panel && *sheet->panel)
-			print_line(out, "%s", sheet->panel);
-		if (*sheet->title || !sheet->panel)
-			print_line(out, "%u %s", sheet->id, sheet->title);
-		if (sheet->rows->len)
-			print_rows(sheet, out);
-		if (sheet->note)
-			print_line(out, "  (%s)", sheet->note);
+		if (!ranking && (next == report->sheets->len || sheet[next]->gpu != gpu))
+			continue;
+		title = sheet_describe_gpu(gpu, run_frame(gpu, report->period));
+		fputs(has_begun ? "\n" : "", out);
+		has_begun = true;
+		print_line(out, "%s", title);
+		if (ranking)
+			ranking_print_text(ranking, report->nr_ranked, report->width, out);
+		for (; next < report->sheets->len && sheet[next]->gpu == gpu; next++)
+			print_sheet(sheet[next], out);
 	}
 }
 
@@ -96,7 +108,7 @@ struct printer {
 	double time;
 };
 
-static json_t *to_json(double number)
+json_t *sheet_json_number(double number)
 {
 	return number == rint(number) && fabs(number) < 0x1p53 ? json_integer(number) :
 								 json_real(number);
@@ -108,19 +120,19 @@ static void print_cell(const struct sheet *sheet, const struct sheet_row *row,
 	const struct printer *printer = data;
 	json_t *value = cell->reason ? json_null() :
 			cell->text   ? json_string(cell->text) :
-				       to_json(cell->number);
+				       sheet_json_number(cell->number);
 	json_t *line = json_pack("{so* ss so ss* ss si so ss* ss* ss* si ss ss}", "time",
 				 printer->time < 0 ? NULL : json_real(printer->time), "name",
 				 row->name, "value", value, "reason", cell->reason, "unit",
 				 column->unit ?: row->unit, "gpu", sheet->gpu->number, "coverage",
-				 to_json(cell->coverage), "missed", cell->missed, "doubt",
+				 sheet_json_number(cell->coverage), "missed", cell->missed, "doubt",
 				 cell->doubt, "others", cell->others, "table", sheet->id, "column",
 				 column->label, "row", row->label);
 
 	if (sheet->by != BY_NOTHING)
 		json_object_set_new(line, label_names[sheet->by], json_string(sheet->group));
 	if (sheet->by == LABEL_PROCESS && !isnan(sheet_pid_of(sheet->group)))
-		json_object_set_new(line, "pid", to_json(sheet_pid_of(sheet->group)));
+		json_object_set_new(line, "pid", sheet_json_number(sheet_pid_of(sheet->group)));
 	if (sheet->is_unattributed)
 		json_object_set_new(line, "unattributed", json_true());
 	json_dumpf(line, printer->out, 0);
@@ -133,4 +145,6 @@ void report_print_json(const struct report *report, double time, FILE *out)
 	struct printer printer = { out, time };
 
 	report_each_cell(report, print_cell, &printer);
+	for_each_item(const struct ranking, ranking, report->rankings)
+		ranking_print_json(ranking, out);
 }

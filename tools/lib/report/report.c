@@ -48,6 +48,7 @@ static const struct summary only_total[] = { TOTAL, {} };
  * @report: its report
  * @table: its formulas
  * @group: the dispatches that it is about, or NULL for the whole GPU
+ * @summed: the dispatches that the column Total is about, or NULL for no such column
  * @scope: has their rows
  * @sheet: where the values go
  */
@@ -55,6 +56,7 @@ struct filling {
 	struct report *report;
 	const struct panel_table *table;
 	struct dispatch_group *group;
+	struct dispatch_group *summed;
 	struct scope scope;
 	struct sheet *sheet;
 };
@@ -76,7 +78,7 @@ static const struct summary *summaries_of(const struct filling *filling,
 		return box;
 	if (column->kind != PANEL_SUMMARY || !frame_has_dispatches(filling->scope.frame))
 		return single;
-	if (!filling->group)
+	if (!filling->summed)
 		return is_alone ? spread : single;
 	if (filling->report->flags & REPORT_WIDE)
 		return only_total;
@@ -146,7 +148,7 @@ static void add_cells(const struct filling *filling, struct sheet_row *row, cons
 		struct value cell;
 
 		if (summary->is_total) {
-			totals.frame = group_totals(filling->group);
+			totals.frame = group_totals(filling->summed);
 			cell = eval_value(&totals, calc);
 		} else {
 			cell = summarize(&series, filling->scope.frame->nr_rows, calc, column->kind,
@@ -315,7 +317,7 @@ static void fill(struct filling *filling)
 	g_autoptr(GPtrArray) rows = eval_table_rows(&filling->scope, table, &sheet->note);
 
 	sheet->heading = frame_string(sheet->frame, table->heading) ?: "Metric";
-	sheet->has_names = table->dialect == CALC_NAME || table->builtin;
+	sheet->has_names = table->dialect == CALC_NAME || table->builtin || table->source;
 	add_columns(filling);
 	for_each_item(const struct panel_row, row, rows)
 		add_row(filling, row);
@@ -334,18 +336,30 @@ static struct filling begin_table(struct report *report, const struct run_gpu *g
 		sheet->group = group->name;
 		sheet->by = group->grouping->by;
 	}
-	return (struct filling){ report, table, group, scope, sheet };
+	return (struct filling){ report, table, group, group, scope, sheet };
+}
+
+/* A mean of ratios is no summary of a run, so our own tables also give the ratio of the sums. */
+static bool wants_total(const struct report *report, const struct panel_table *table)
+{
+	return !(report->flags & REPORT_WIDE) &&
+	       (table->builtin || table->source != TABLE_GIVEN ||
+		(report->flags & REPORT_ONLY_MEASURED && table->dialect == CALC_NAME));
 }
 
 static void add_panels(struct report *report, const struct run_gpu *gpu,
 		       struct dispatch_group *group, const GPtrArray *panels, enum norm norm)
 {
+	g_autoptr(Grouping) whole = group ? NULL : grouping_new(gpu, BY_NOTHING);
+
 	for_each_item(const struct panel, panel, panels) {
 		for_each_item(const struct panel_table, table, panel->tables) {
 			struct filling filling = begin_table(report, gpu, group, table,
 							     norm ?: panel->norm);
 			struct sheet *sheet = filling.sheet;
 
+			if (whole && whole->groups->len && wants_total(report, table))
+				filling.summed = whole->groups->pdata[0];
 			if (table == panel->tables->pdata[0])
 				sheet->panel = frame_string(sheet->frame, panel->title);
 			if (!table->listing)

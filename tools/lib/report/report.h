@@ -3,9 +3,11 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include <eval/groups.h>
+#include <eval/ranking.h>
 
 #include "fields.h"
+
+#define REPORT_WIDTH 80
 
 enum report_flags {
 	/* Also evaluate each row over time, for report_print_html(). */
@@ -22,6 +24,9 @@ enum report_flags {
  * @period: which of those
  * @flags: how they are evaluated
  * @sheets: each struct sheet, by GPU and then by group
+ * @rankings: each struct ranking, by GPU; the outputs open with them
+ * @nr_ranked: how many kernels of each the text shows
+ * @width: of the terminal, for the rankings
  * @cells: with REPORT_WIDE, holds the values of single dispatches
  */
 struct report {
@@ -29,6 +34,9 @@ struct report {
 	enum period period;
 	enum report_flags flags;
 	GPtrArray *sheets;
+	GPtrArray *rankings;
+	unsigned int nr_ranked;
+	unsigned int width;
 	struct frame *cells;
 };
 
@@ -46,6 +54,9 @@ void report_add_groups(struct report *report, const struct run_gpu *gpu, enum la
 		       const GPtrArray *panels, enum norm norm);
 /* The counts of work outside any dispatch, unless there was none, as if they were a group. */
 void report_add_unattributed(struct report *report, const struct run_gpu *gpu, enum label by);
+
+/* The ranking of one GPU of the report, or NULL. */
+const struct ranking *report_ranking(const struct report *report, const struct run_gpu *gpu);
 
 /* Prints one line as printable() makes it, with no space at its end. */
 void print_line(FILE *out, const char *format, ...) __printf(2, 3);

@@ -29,8 +29,14 @@ static void free_sheet(void *data)
 
 struct report *report_new(const struct run *run, enum period period, enum report_flags flags)
 {
-	struct report report = { run, period, flags, g_ptr_array_new_with_free_func(free_sheet),
-				 frame_new() };
+	struct report report = { run,
+				 period,
+				 flags,
+				 g_ptr_array_new_with_free_func(free_sheet),
+				 g_ptr_array_new_with_free_func((GDestroyNotify)ranking_free),
+				 .nr_ranked = RANKING_ALL,
+				 .width = REPORT_WIDTH,
+				 .cells = frame_new() };
 
 	return g_memdup2(&report, sizeof(report));
 }
@@ -38,8 +44,17 @@ struct report *report_new(const struct run *run, enum period period, enum report
 void report_free(struct report *report)
 {
 	g_ptr_array_unref(report->sheets);
+	g_ptr_array_unref(report->rankings);
 	frame_free(report->cells);
 	g_free(report);
+}
+
+const struct ranking *report_ranking(const struct report *report, const struct run_gpu *gpu)
+{
+	for_each_item(const struct ranking, ranking, report->rankings)
+		if (ranking->gpu == gpu)
+			return ranking;
+	return NULL;
 }
 
 struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsigned int id)

@@ -101,6 +101,14 @@ void report_each_cell(const struct report *report, cell_visitor *visit, void *da
 /* Fills in one of Omniperf's raw tables. */
 void listing_fill(struct sheet *sheet, const struct frame *frame, const char *file);
 
+void ranking_print_text(const struct ranking *ranking, unsigned int nr_shown, unsigned int width,
+			FILE *out);
+void ranking_print_json(const struct ranking *ranking, FILE *out);
+/* The columns that valid UTF-8 takes on a terminal. */
+unsigned int text_width(const char *text);
+/* An integer, if it is whole. */
+struct json_t *sheet_json_number(double number);
+
 /* What the text and the page share. */
 
 /* The rows that a time line runs over. */

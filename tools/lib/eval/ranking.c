@@ -1,0 +1,91 @@
+// SPDX-License-Identifier: GPL-2.0-only OR MIT
+#include "ranking.h"
+
+#include <util/short-names.h>
+
+#include "bind.h"
+#include "figures.h"
+
+static void describe(const struct ranking *ranking, struct dispatch_group *group,
+		     struct ranked_kernel *kernel)
+{
+	struct scope scope = { ranking->gpu, group_totals(group), .norm = NORM_KERNEL };
+
+	kernel->valu_busy = eval_single(&scope, "VALUBusy");
+	kernel->mfma_busy = eval_single(&scope, "MfmaUtil");
+	kernel->occupancy = eval_single(&scope, "OccupancyPercent");
+	roofline_eval(&scope, &ranking->roofs, &kernel->roofline);
+}
+
+static void free_kernel(void *data)
+{
+	struct ranked_kernel *kernel = data;
+
+	if (kernel->is_judged)
+		verdict_clear(&kernel->verdict);
+	g_free(kernel);
+}
+
+static struct value share_of(struct value time, struct value total)
+{
+	if (time.reason || total.reason)
+		return time.reason ? time : total;
+	value_depend_on(&time, &total);
+	time.number *= 100 / total.number;
+	time.is_count = false;
+	return time;
+}
+
+static void shorten(struct ranking *ranking)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new();
+	g_autoptr(GPtrArray) short_names = NULL;
+
+	for_each_item(const struct ranked_kernel, kernel, ranking->kernels)
+		g_ptr_array_add(names, (char *)kernel->name);
+	short_names = shorten_names(names);
+	for (unsigned int i = 0; i < names->len; i++)
+		((struct ranked_kernel *)ranking->kernels->pdata[i])->short_name =
+			frame_string(ranking->gpu->counts, short_names->pdata[i]);
+}
+
+struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
+{
+	g_autoptr(Grouping) by_kernel = grouping_new(gpu, LABEL_KERNEL);
+	g_autoptr(Grouping) whole = grouping_new(gpu, BY_NOTHING);
+	struct ranking *ranking = g_new0(struct ranking, 1);
+	struct ranked_kernel *all = &ranking->all;
+
+	ranking->gpu = gpu;
+	ranking->kernels = g_ptr_array_new_with_free_func(free_kernel);
+	roofs_find(gpu, &ranking->roofs);
+	for_each_item(struct dispatch_group, group, whole->groups) {
+		all->calls = group->rows->len;
+		all->time = kernel_time(group);
+		all->share = share_of(all->time, all->time);
+		describe(ranking, group, all);
+	}
+	for_each_item(struct dispatch_group, group, by_kernel->groups) {
+		struct ranked_kernel *kernel = g_new0(struct ranked_kernel, 1);
+
+		kernel->name = group->name;
+		kernel->calls = group->rows->len;
+		kernel->time = kernel_time(group);
+		kernel->share = share_of(kernel->time, all->time);
+		kernel->is_judged = ranking->kernels->len < nr_judged;
+		if (kernel->is_judged) {
+			describe(ranking, group, kernel);
+			verdict_find(group, &ranking->roofs, &kernel->roofline, &kernel->verdict);
+		}
+		group_release(group);
+		g_ptr_array_add(ranking->kernels, kernel);
+	}
+	shorten(ranking);
+	return ranking;
+}
+
+void ranking_free(struct ranking *ranking)
+{
+	g_ptr_array_unref(ranking->kernels);
+	g_free(ranking);
+}
