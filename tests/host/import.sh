@@ -19,7 +19,8 @@ report() {
 # values PATH OPTION...: the value of each cell, with "@COVERAGE" if that is partial.
 values() {
 	report "$@" --json 2>messages |
-		jq -r '"\(.value)\(if .value and .coverage < 1 then "@\(.coverage)" else "" end)"' | xargs
+		jq -r 'select(.name != "Verdict") |
+			"\(.value)\(if .value and .coverage < 1 then "@\(.coverage)" else "" end)"' | xargs
 }
 
 # dispatches PATH: how many there are.

@@ -27,6 +27,14 @@ struct options {
 	gboolean all;
 };
 
+static bool has_values(const struct frame *frame)
+{
+	for_each_item(const struct column, column, frame->columns)
+		if (column->nr_values && !frame_is_attribute(column->name))
+			return true;
+	return frame_find(frame, FRAME_END, NULL, NULL);
+}
+
 static bool wants_ranking(const struct options *options, const struct run_gpu *gpu)
 {
 	bool is_asked = false;
@@ -34,7 +42,7 @@ static bool wants_ranking(const struct options *options, const struct run_gpu *g
 	for_each_item(const struct panel, panel, options->selection.request->panels)
 		for_each_item(const struct panel_table, table, panel->tables)
 			is_asked |= table->source == TABLE_VERDICTS;
-	if (options->csv || !frame_has_dispatches(gpu->counts) || !gpu->counts->nr_rows)
+	if (options->csv || !frame_has_dispatches(gpu->counts) || !has_values(gpu->counts))
 		return false;
 	return is_asked || (!selection_is_given(&options->selection) &&
 			    (options->by == BY_NOTHING || options->by == LABEL_KERNEL));
@@ -131,6 +139,8 @@ static bool print(const struct options *options, const struct run *run, GError *
 						   (is_default ? REPORT_ONLY_MEASURED : 0));
 	bool ok = true;
 
+	if (is_default && !options->json)
+		report->flags |= REPORT_TOTALS;
 	report->width = terminal_width();
 	if (!options->all)
 		report->nr_ranked = BRIEF_KERNELS;

@@ -46,7 +46,9 @@ static void shorten(struct ranking *ranking)
 	short_names = shorten_names(names);
 	for (unsigned int i = 0; i < names->len; i++)
 		((struct ranked_kernel *)ranking->kernels->pdata[i])->short_name =
-			frame_string(ranking->gpu->counts, short_names->pdata[i]);
+			*(char *)names->pdata[i] ?
+				frame_string(ranking->gpu->counts, short_names->pdata[i]) :
+				"(no name)";
 }
 
 struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)

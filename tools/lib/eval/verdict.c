@@ -99,12 +99,12 @@ static struct finding finding_of(const struct rule *rule, struct figures *figure
 	return finding;
 }
 
-static const char *join(const struct frame *frame, const GPtrArray *names)
+static const char *join(const struct frame *frame, const char *separator, const GPtrArray *names)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	for_each_item(const char, name, names)
-		g_string_append_printf(text, "%s%s", text->len ? "," : "", name);
+		g_string_append_printf(text, "%s%s", text->len ? separator : "", name);
 	return text->len ? frame_string(frame, text->str) : NULL;
 }
 
@@ -172,7 +172,7 @@ static struct finding no_verdict(const GArray *outcomes, const struct frame *fra
 		finding.advice = frame_printf(
 			frame,
 			"Count %s. 'amdgpu-perf record' does so if you name no events, or add -i verdicts.",
-			join(frame, to_count));
+			join(frame, ", ", to_count));
 	} else {
 		finding.sentence = frame_printf(frame, "No verdict: %s.%s", cause->lacking->reason,
 						roof ?: "");
@@ -185,7 +185,8 @@ static void add_unchecked(struct verdict *verdict, const struct outcome *outcome
 			  const struct frame *frame)
 {
 	struct unchecked unchecked = { outcome->rule->name, outcome->rule->title,
-				       outcome->lacking->reason, join(frame, outcome->to_count) };
+				       outcome->lacking->reason,
+				       join(frame, ",", outcome->to_count) };
 
 	g_array_append_val(verdict->unchecked, unchecked);
 }

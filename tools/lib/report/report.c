@@ -344,7 +344,7 @@ static bool wants_total(const struct report *report, const struct panel_table *t
 {
 	return !(report->flags & REPORT_WIDE) &&
 	       (table->builtin || table->source != TABLE_GIVEN ||
-		(report->flags & REPORT_ONLY_MEASURED && table->dialect == CALC_NAME));
+		(report->flags & REPORT_TOTALS && table->dialect == CALC_NAME));
 }
 
 static void add_panels(struct report *report, const struct run_gpu *gpu,

@@ -16,6 +16,8 @@ enum report_flags {
 	REPORT_ONLY_MEASURED = 2,
 	/* Give a formula one column, for report_print_csv(): its total, or its value in each row. */
 	REPORT_WIDE = 4,
+	/* Tables of names also get the column Total for a whole GPU, as built-in panels do. */
+	REPORT_TOTALS = 8,
 };
 
 /**

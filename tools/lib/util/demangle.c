@@ -39,7 +39,7 @@ static bool demangle(const char *symbol, GString *name)
 
 char *demangle_kernel(const char *symbol)
 {
-	static const char *const suffixes[] = { " [clone .kd]", ".kd" };
+	static const char *const suffixes[] = { " [clone .kd]", " (.kd)", ".kd" };
 	g_autoptr(GString) name = g_string_new(NULL);
 	g_autofree char *stem = g_strdup(symbol);
 
