@@ -184,6 +184,8 @@ static struct load_program *imagine_load(struct user_queue *user, const u32 *pac
 		groups *= (packet[3 + axis] + size - 1) / size;
 		lanes *= size;
 	}
+	if (counters_ignore_lanes(user->gpu->counters))
+		lanes = 1;
 	program->id = orders.id + user->queue->rptr;
 	program->duration_ns = orders.duration_ns;
 	program->local = true;
@@ -227,6 +229,8 @@ static u64 run_barrier(struct user_queue *user, const u32 *packet, bool all)
 {
 	unsigned int signals = 0, satisfied = 0;
 
+	if (counters_ignore_barrier(user->gpu->counters))
+		return 0;
 	for (unsigned int i = 0; i < BARRIER_SIGNALS; i++) {
 		u64 signal = pair(packet + 2 + 2 * i);
 

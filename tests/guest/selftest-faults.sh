@@ -91,6 +91,9 @@ before 'ignore descriptor' probes-open=FAIL
 set_parameter gate never
 before 'ignore packet' packet-opens=FAIL
 set_parameter gate always
+before 'ignore barrier' barrier-holds=FAIL
+before 'ignore lanes' dispatch-waves=no 'SQ_WAVES is 1009 for 3027 waves'
+before free-clocks hold-unseen=no 'GRBM_COUNT is [1-9][0-9]* and GRBM_GUI_ACTIVE [1-9]'
 before 'write-only control' control-reads=no 'unknown one-profiler'
 before 'write-only selects' selects-read=no
 before 'mute TA' selects-read=FAIL 'selects-read: TA: some counters seem to be missing.*ok +exact: SQ'

@@ -28,7 +28,9 @@ like "and the raw counts" "$report" 'data +SQ_WAVES 100003 0 0 0 3 0 100003 2000
 is "each GPU settles what it can" "$(awk '/^Assumption/, /^$/ { print $1, $2, $3 }' <<<"$output" |
 	sed '1d; / ok ok$/d' | xargs)" "$(sed -E 's/([^ ]*)=([^ ]*)/\1 \2 \2/g' <<<"${unsettled[*]}")"
 like "the waves are counted" "$output" 'ok +exact: SQ: SQ_WAVES is 100003 for 100003 waves'
-like "so are their loads" "$output" 'ok +exact: TCP: TCP_TOTAL_READ is 6400192 for 100003 waves'
+like "so are those of a held dispatch" "$output" 'ok +dispatch-waves: SQ_WAVES is 3027 for 3027 waves'
+like "the empty window is timed" "$output" 'empty window takes [0-9.]+ ms; kernels under [0-9.]+ ms'
+like "and the loads" "$output" 'ok +exact: TCP: TCP_TOTAL_READ is 6400192 for 100003 waves'
 like "every instance of every block is seen" "$output" \
 	'ok +units-count: GRBM, CPC, CPF, SPI, SQ, TA, TD, TCP, TCC, TCA'
 is "the census has no complaint" "$(news)" ""

@@ -47,6 +47,9 @@ static const struct {
 	[ASSUME_IDLE] = { "idle", "no other process computes during the test", NULL },
 	[ASSUME_DESKTOP_WAVES] = { "desktop-waves", "SQ leaves out a desktop's waves", NULL },
 	[ASSUME_DESKTOP_L2] = { "desktop-l2", "the L2 leaves out a desktop's accesses", NULL },
+	[ASSUME_BARRIER_HOLDS] = { "barrier-holds", "a barrier packet holds a dispatch", NULL },
+	[ASSUME_DISPATCH_WAVES] = { "dispatch-waves", "SQ_WAVES equals a dispatch's waves", NULL },
+	[ASSUME_HOLD_UNSEEN] = { "hold-unseen", "no cycles are counted while it is held", NULL },
 };
 
 /* clang-format on */

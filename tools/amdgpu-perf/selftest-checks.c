@@ -27,7 +27,7 @@ static void read_status(struct test *test)
 	gpu_status_read(GPU_STATUS_DIR, test->gpu->pci_address, &test->status);
 }
 
-static bool load_failed(enum assumption assumption, int err)
+bool load_failed(enum assumption assumption, int err)
 {
 	settle(assumption, VERDICT_FAILS, NULL, "%s",
 	       err == -ETIMEDOUT ? "the waves do not end" :
@@ -37,7 +37,7 @@ static bool load_failed(enum assumption assumption, int err)
 }
 
 /* A hang or a reset can show as any error, so the load is tried first. */
-static bool counting_failed(struct test *test, const char *what, int error)
+bool counting_failed(struct test *test, const char *what, int error)
 {
 	g_autofree char *text = g_strdup_printf("cannot %s: %s", what, g_strerror(error));
 	g_autofree char *advice = open_advice(error, test->gpu->number);
@@ -73,7 +73,7 @@ bool test_open(struct test *test, struct plan *plan, int pass)
 	return true;
 }
 
-static bool sample(struct test *test, struct plan *plan)
+bool test_sample(struct test *test, struct plan *plan)
 {
 	if (plan_sync(plan))
 		return counting_failed(test, "sample the counters", plan->sync_error);
@@ -96,7 +96,7 @@ bool test_measure(struct test *test, struct plan *plan, bool open, uint32_t wave
 
 	if (err)
 		return load_failed(ASSUME_NO_HANG, err);
-	return sample(test, plan) && run(test, waves) && sample(test, plan);
+	return test_sample(test, plan) && run(test, waves) && test_sample(test, plan);
 }
 
 static bool is_believable(const char *block, uint64_t count, uint64_t ns)
@@ -190,14 +190,14 @@ static bool measure_as_created(struct test *test)
 {
 	struct plan *plan = test->gauges.plan;
 
-	return sample(test, plan) && run(test, MANY_WAVES) && sample(test, plan) &&
+	return test_sample(test, plan) && run(test, MANY_WAVES) && test_sample(test, plan) &&
 	       take(test, WINDOW_AS_CREATED, MANY_WAVES);
 }
 
 static bool measure_idle(struct test *test)
 {
 	g_usleep(NAP_US);
-	return sample(test, test->gauges.plan) && take(test, WINDOW_IDLE, 0);
+	return test_sample(test, test->gauges.plan) && take(test, WINDOW_IDLE, 0);
 }
 
 static bool measure_disabled(struct test *test)
@@ -205,10 +205,10 @@ static bool measure_disabled(struct test *test)
 	struct plan *plan = test->gauges.plan;
 
 	plan_disable(plan);
-	if (!sample(test, plan) || !run(test, MANY_WAVES))
+	if (!test_sample(test, plan) || !run(test, MANY_WAVES))
 		return false;
 	plan_enable(plan);
-	if (!sample(test, plan))
+	if (!test_sample(test, plan))
 		return false;
 	gauges_take(&test->gauges, WINDOW_DISABLED, MANY_WAVES * test->load.nr_queues);
 	return true;
@@ -228,11 +228,11 @@ static bool measure_all(struct test *test)
 /* The clock's low half carries after two seconds or so. */
 static bool watch_carry(struct test *test, struct plan *plan, const struct counter *clock)
 {
-	if (!test_open(test, plan, ALL_PASSES) || !sample(test, plan))
+	if (!test_open(test, plan, ALL_PASSES) || !test_sample(test, plan))
 		return false;
 	for (int i = 0; i < MOST_CARRY_NAPS && clock->total.count <= UINT32_MAX; i++) {
 		g_usleep(NAP_US);
-		if (!sample(test, plan) ||
+		if (!test_sample(test, plan) ||
 		    !is_believable("GRBM", clock->recent.count, clock->recent.enabled))
 			return false;
 		if (clock->recent.running < clock->recent.enabled)
@@ -370,7 +370,7 @@ static bool run_checks(struct test *test)
 	judge_route(test);
 	findings_print();
 
-	if (!check_carry(test) || !try_gate_on_events(test))
+	if (!try_held_dispatch(test) || !check_carry(test) || !try_gate_on_events(test))
 		return false;
 	judge_read_backs(test);
 	for (size_t i = 0; i < ARRAY_SIZE(by_getting_through); i++)

@@ -28,7 +28,10 @@ struct test {
  * test_measure() sets the queues' gate, and runs that many waves on each between two samples.
  */
 bool test_open(struct test *test, struct plan *plan, int pass);
+bool test_sample(struct test *test, struct plan *plan);
 bool test_measure(struct test *test, struct plan *plan, bool open, uint32_t waves);
+bool load_failed(enum assumption assumption, int err);
+bool counting_failed(struct test *test, const char *what, int error);
 
 /* selftest-blocks.c judges what the gauges have counted. */
 void judge_blocks(const struct test *test);
@@ -36,5 +39,8 @@ void judge_blocks(const struct test *test);
 /* selftest-gate.c: the same for the queue gate; and trying it on every event that has a name. */
 void judge_gate(const struct test *test);
 bool try_gate_on_events(struct test *test);
+
+/* selftest-hold.c tries what record assumes. */
+bool try_held_dispatch(struct test *test);
 
 #endif /* AMDGPU_PERF_SELFTEST_CHECKS_H */

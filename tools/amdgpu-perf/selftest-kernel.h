@@ -3,7 +3,7 @@
  * The GPU kernel of selftest. Each wave loads 8 bytes in each lane and stores them back,
  * at a place in a buffer that a hash of its workgroup's number picks. So every L2 channel
  * of every XCC gets work, and no two get quite the same. The buffer is passed in place of
- * the kernel's arguments. A workgroup must be one wave.
+ * the kernel's arguments. A workgroup has at most KERNEL_MOST_LANES.
  */
 #ifndef AMDGPU_PERF_SELFTEST_KERNEL_H
 #define AMDGPU_PERF_SELFTEST_KERNEL_H
@@ -12,8 +12,9 @@
 #include <stdint.h>
 
 #define KERNEL_LANES	   64
+#define KERNEL_MOST_LANES  256
 /* The hash has 18 bits. */
-#define KERNEL_BUFFER_SIZE (((1 << 18) + KERNEL_LANES) * 8)
+#define KERNEL_BUFFER_SIZE (((1 << 18) + KERNEL_MOST_LANES) * 8)
 
 /* It must be aligned to 256 bytes. */
 struct kernel {

@@ -8,13 +8,17 @@
 #include "selftest-load.h"
 
 #define TIMEOUT_NS (10 * NSEC_PER_SEC)
+#define HOLD_NS	   (50 * NSEC_PER_MSEC)
 
 #define DISPATCH_ONE_DIMENSION (1U << 16)
 
 struct load_memory {
 	struct kernel kernel;
+	struct kfd_signal release;
 	uint32_t commands[PM4_OPEN_QUEUE_DWORDS];
 };
+
+_Static_assert(offsetof(struct load_memory, release) % 64 == 0, "amd_signal_t");
 
 static int add_queue(struct load *load, unsigned int i, const struct kfd_node *node)
 {
@@ -71,16 +75,16 @@ int load_set_gate(struct load *load, bool open)
 	return err;
 }
 
-/* Each workgroup is one wave. */
-static struct aql_packet dispatch(const struct load *load, unsigned int i, uint32_t waves)
+static struct aql_packet dispatch(const struct load *load, unsigned int i, uint32_t workgroups,
+				  uint32_t size)
 {
 	uint64_t kernel = (uintptr_t)&load->memory[i]->kernel, arguments = load->buffers[i];
 
 	return (struct aql_packet){
 		.header = AQL_DISPATCH | AQL_ORDERED | DISPATCH_ONE_DIMENSION,
 		/* The workgroup's size, the grid's, and no private or group memory come first. */
-		.body = { KERNEL_LANES | 1 << 16, 1, waves * KERNEL_LANES, 1, 1, 0, 0, kernel,
-			  kernel >> 32, arguments, arguments >> 32 },
+		.body = { size | 1 << 16, 1, workgroups * size, 1, 1, 0, 0, kernel, kernel >> 32,
+			  arguments, arguments >> 32 },
 	};
 }
 
@@ -89,6 +93,43 @@ int load_run(struct load *load, uint32_t waves)
 	int err = 0;
 
 	for (unsigned int i = 0; i < load->nr_queues && !err; i++)
-		err = run_packet(&load->queues[i], dispatch(load, i, waves));
+		err = run_packet(&load->queues[i], dispatch(load, i, waves, KERNEL_LANES));
+	return err;
+}
+
+void load_hold(struct load *load, uint32_t workgroups)
+{
+	for (unsigned int i = 0; i < load->nr_queues; i++) {
+		struct kfd_signal *release = &load->memory[i]->release;
+		uint64_t address = (uintptr_t)release;
+		const struct aql_packet packets[] = {
+			{ .header = AQL_BARRIER_AND | AQL_ORDERED,
+			  .body = { 0, address, address >> 32 } },
+			dispatch(load, i, workgroups, HELD_GROUP_SIZE),
+		};
+
+		*release = (struct kfd_signal){ .kind = SIGNAL_KIND_USER, .value = 1 };
+		kfd_queue_submit(&load->queues[i], packets, ARRAY_SIZE(packets));
+	}
+}
+
+bool load_is_held(struct load *load)
+{
+	uint64_t deadline = monotonic_ns() + HOLD_NS;
+
+	for (unsigned int i = 0; i < load->nr_queues; i++)
+		if (!kfd_queue_wait(&load->queues[i], deadline))
+			return false;
+	return true;
+}
+
+int load_release(struct load *load)
+{
+	int err = 0;
+
+	for (unsigned int i = 0; i < load->nr_queues; i++)
+		__atomic_store_n(&load->memory[i]->release.value, 0, __ATOMIC_RELEASE);
+	for (unsigned int i = 0; i < load->nr_queues && !err; i++)
+		err = kfd_queue_wait(&load->queues[i], monotonic_ns() + TIMEOUT_NS);
 	return err;
 }

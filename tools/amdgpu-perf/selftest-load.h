@@ -5,6 +5,10 @@
 
 #include <kfd/queue.h>
 
+/* The workgroups of load_hold() do not fill their last wave. */
+#define HELD_GROUP_SIZE	 160
+#define HELD_GROUP_WAVES 3
+
 struct load {
 	unsigned int nr_queues;
 	struct kfd_queue queues[AMDGPU_PERF_MAX_XCCS];
@@ -23,5 +27,12 @@ int load_set_gate(struct load *load, bool open);
 
 /* Runs this many waves on each queue, and waits for them. */
 int load_run(struct load *load, uint32_t waves);
+
+/* Queues this many workgroups on each queue, behind a barrier. Releasing waits for them. */
+void load_hold(struct load *load, uint32_t workgroups);
+int load_release(struct load *load);
+
+/* Gives the held workgroups time to run. Returns false if those of some queue have. */
+bool load_is_held(struct load *load);
 
 #endif /* AMDGPU_PERF_SELFTEST_LOAD_H */

@@ -101,6 +101,8 @@ static void clear_faults(struct counters *counters)
 	counters->delay_ns = 0;
 	counters->ignores_descriptor = false;
 	counters->ignores_packet = false;
+	counters->ignores_barrier = false;
+	counters->ignores_lanes = false;
 	for (enum flaw flaw = 0; flaw < NR_FLAWS; flaw++)
 		set_flaw_everywhere(counters, flaw, false);
 	stop_foreign(counters);
@@ -181,6 +183,10 @@ bool counters_command(struct counters *counters, const char *command, FILE *repl
 		counters->ignores_descriptor = true;
 	} else if (!strcmp(command, "ignore packet")) {
 		counters->ignores_packet = true;
+	} else if (!strcmp(command, "ignore barrier")) {
+		counters->ignores_barrier = true;
+	} else if (!strcmp(command, "ignore lanes")) {
+		counters->ignores_lanes = true;
 	} else if (!strcmp(command, "foreign start")) {
 		start_foreign(counters);
 	} else if (!strcmp(command, "foreign stop")) {
@@ -206,6 +212,16 @@ bool counters_hung(const struct counters *counters)
 bool counters_ignore_descriptor(const struct counters *counters)
 {
 	return counters->ignores_descriptor;
+}
+
+bool counters_ignore_barrier(const struct counters *counters)
+{
+	return counters->ignores_barrier;
+}
+
+bool counters_ignore_lanes(const struct counters *counters)
+{
+	return counters->ignores_lanes;
 }
 
 uint64_t counters_delay_ns(const struct counters *counters)

@@ -73,6 +73,8 @@ bool counters_command(struct counters *counters, const char *command, FILE *repl
 /* Injected faults that are for the queues to act out. */
 bool counters_hung(const struct counters *counters);
 bool counters_ignore_descriptor(const struct counters *counters);
+bool counters_ignore_barrier(const struct counters *counters);
+bool counters_ignore_lanes(const struct counters *counters);
 uint64_t counters_delay_ns(const struct counters *counters);
 
 #endif /* EMU_COUNTERS_H */

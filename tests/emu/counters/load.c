@@ -198,10 +198,11 @@ static void advance_item(struct counters *counters, const struct load *load,
 static void tick(struct counters *counters, const char *event, uint32_t xccs, uint64_t cycles)
 {
 	struct load clock = { .xccs = xccs };
-	struct load_item item = { cycles, BLOCK_GRBM, event_by_name(counters->chip_id, event),
-				  LOAD_EACH };
+	int id = event_by_name(counters->chip_id, event);
+	struct load_item item = { cycles, block_of_event(event), id, LOAD_EACH };
 
-	advance_item(counters, &clock, &item, 1);
+	if (id != NO_EVENT)
+		advance_item(counters, &clock, &item, 1);
 }
 
 /* The clock has 1 GHz. */
@@ -212,6 +213,7 @@ static void run_clocks(struct counters *counters, uint64_t ns)
 	for (unsigned int n = 0; n < counters->topology.xccs; n++)
 		busy |= !!counters->xccs[n].busy_queues << n;
 	tick(counters, "GRBM_COUNT", UINT32_MAX, ns);
+	tick(counters, "TCC_CYCLE", UINT32_MAX, ns);
 	tick(counters, "GRBM_GUI_ACTIVE", busy, ns);
 }
 

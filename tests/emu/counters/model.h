@@ -147,6 +147,8 @@ struct counters {
 	bool free_clocks;
 	bool ignores_descriptor;
 	bool ignores_packet;
+	bool ignores_barrier;
+	bool ignores_lanes;
 	uint64_t delay_ns;
 
 	struct counter_stats stats;

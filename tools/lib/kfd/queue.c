@@ -23,7 +23,7 @@
 	(KFD_IOC_ALLOC_MEM_FLAGS_GTT | KFD_IOC_ALLOC_MEM_FLAGS_COHERENT | \
 	 KFD_IOC_ALLOC_MEM_FLAGS_UNCACHED)
 
-/* The fields that we set of ROCm's amd_queue_t and amd_signal_t, which the firmware reads. */
+/* The fields that we set of ROCm's amd_queue_t, which the firmware reads. */
 struct queue_control {
 	uint32_t type;
 	uint32_t features;
@@ -41,12 +41,7 @@ struct queue_control {
 	uint32_t unused3[10];
 	uint32_t properties;
 	uint32_t unused4[466];
-	struct {
-		uint64_t kind;
-		int64_t value;
-		uint64_t mailbox;
-		uint32_t event_id;
-	} signal;
+	struct kfd_signal signal;
 };
 
 _Static_assert(offsetof(struct queue_control, write_index) == 56, "amd_queue_t");
@@ -56,7 +51,6 @@ _Static_assert(offsetof(struct queue_control, signal) % 64 == 0, "amd_signal_t")
 
 #define QUEUE_FEATURE_DISPATCH 1
 #define QUEUE_PROPERTY_PTR64   2
-#define SIGNAL_KIND_USER       1
 
 /* What KFD has once in a process. */
 static struct {

@@ -17,6 +17,17 @@
 #define KFD_QUEUE_GENERATION 9
 #define KFD_QUEUE_SLOTS	     64
 
+#define SIGNAL_KIND_USER 1
+
+/* The fields that we set of ROCr's amd_signal_t. It takes 64 bytes, and is aligned to that. */
+struct kfd_signal {
+	uint64_t kind;
+	int64_t value;
+	uint64_t mailbox;
+	uint32_t event_id;
+	uint32_t unused[9];
+};
+
 struct kfd_queue {
 	struct kfd_node node;
 	int render;
