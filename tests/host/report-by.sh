@@ -121,6 +121,10 @@ each='select(.unattributed | not) | [.region, .name, .column, .value, .coverage,
 is "it reads back, with regions and marks" \
 	"$(pick "$each" "$tmp/back.csv" --by region -e SQ_WAVES,TCC_HIT,TCC_MISS)" \
 	"$(pick "$each" $sets --by region -e SQ_WAVES,TCC_HIT,TCC_MISS)"
+like "also under a heading in another case" \
+	"$(report <(sed '1s/TCC_HIT/tcc_hit/' "$tmp/back.csv") -e TCC_HIT)" 'in doubt: the kernel is short'
+like "a renamed column gets a warning" \
+	"$(report <(sed '1s/TCC_HIT/hits/' "$tmp/back.csv") -e hits 2>&1)" 'have lost their marks'
 sed '2s/$/fine by me/' "$tmp/back.csv" >"$tmp/edited.csv"
 refuses "marks that cannot be read are not dropped" 'edited.csv:2: marks is not' report "$tmp/edited.csv"
 is "a dump keeps all digits of its timestamps, and its integrals" \

@@ -414,6 +414,23 @@ static struct part *part_of(struct file *file, const struct record *record, stru
 	return part;
 }
 
+static bool read_marks(const struct file *file, const struct record *record,
+		       const struct part *part, size_t row, GError **error)
+{
+	struct marked_row marked = { part->frame, row, file->fields, part->columns, false };
+
+	if (!dump_read_marks(&marked, field(file, record, MARKS) ?: ""))
+		return lines_error(
+			file->lines, error,
+			"marks is not 'NAME: KIND: TEXT | ...', as report --csv writes it");
+	if (marked.has_unknown)
+		add_note(
+			file->dump->run->notes,
+			"%s: its marks name a column that it lacks; if that was renamed, its values have lost their marks",
+			file->lines->path);
+	return true;
+}
+
 /* A column that is no counter's or time's may hold anything, and just has no value then. */
 static bool read_numbers(struct file *file, const struct record *record, struct part *part,
 			 size_t row, GError **error)
@@ -449,10 +466,7 @@ static bool read_numbers(struct file *file, const struct record *record, struct 
 		if (part->integrals[i])
 			column_set(part->integrals[i], row, value);
 	}
-	return dump_read_marks(field(file, record, MARKS) ?: "", file->fields, part->columns,
-			       row) ||
-	       lines_error(file->lines, error,
-			   "marks is not 'NAME: KIND: TEXT | ...', as report --csv writes it");
+	return read_marks(file, record, part, row, error);
 }
 
 static void add_dispatch(const struct file *file, const struct record *record, struct frame *frame,

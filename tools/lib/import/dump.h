@@ -43,12 +43,24 @@ bool dump_read_roofs(struct dump *dump, struct lines *lines, GError **error);
 /* Likewise, if there is one in or beside @path. */
 void dump_find_roofs(struct dump *dump, const char *path);
 
-/*
- * marks.c: applies the column "marks" of report --csv to one row. @fields has one more than the
- * index in @columns of each name. False if @text is not in that form.
+/**
+ * struct marked_row - a line of report --csv whose numbers have been read
+ * @frame: where they went
+ * @row: likewise
+ * @fields: for each heading, one more than its index
+ * @columns: for each index, the column or NULL
+ * @has_unknown: set if a mark names none of those
  */
-bool dump_read_marks(const char *text, GHashTable *fields, struct column *const *columns,
-		     size_t row);
+struct marked_row {
+	const struct frame *frame;
+	size_t row;
+	GHashTable *fields;
+	struct column *const *columns;
+	bool has_unknown;
+};
+
+/* marks.c: applies the line's column "marks". False if @text is not in that form. */
+bool dump_read_marks(struct marked_row *row, const char *text);
 
 /* The level event that a file is named after, or NULL. */
 char *dump_level_of(const char *path);

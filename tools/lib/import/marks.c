@@ -20,8 +20,16 @@ static bool set_mark(struct value *cell, const char *kind, const char *text)
 	       cell->coverage <= 1;
 }
 
-bool dump_read_marks(const char *text, GHashTable *fields, struct column *const *columns,
-		     size_t row)
+/* A spreadsheet's user may have changed the case of a heading, or deleted its column. */
+static struct column *column_of(const struct marked_row *row, const char *name)
+{
+	unsigned int field = GPOINTER_TO_UINT(g_hash_table_lookup(row->fields, name));
+
+	return field ? row->columns[field - 1] :
+		       (struct column *)frame_find(row->frame, name, NULL, NULL);
+}
+
+bool dump_read_marks(struct marked_row *row, const char *text)
 {
 	g_auto(GStrv) marks = g_strsplit(text, "|", -1);
 
@@ -34,15 +42,15 @@ bool dump_read_marks(const char *text, GHashTable *fields, struct column *const 
 			return false;
 		names = g_strsplit(g_strstrip(parts[0]), " ", -1);
 		for (char **name = names; *name; name++) {
-			unsigned int field = GPOINTER_TO_UINT(g_hash_table_lookup(fields, *name));
+			struct column *column = column_of(row, *name);
 			struct value cell;
 
-			/* The user may have deleted the column. */
-			if (!field || !columns[field - 1])
+			row->has_unknown |= !column;
+			if (!column)
 				continue;
-			cell = column_cell(columns[field - 1], row);
+			cell = column_cell(column, row->row);
 			set_mark(&cell, parts[1], parts[2]);
-			column_set_cell(columns[field - 1], row, &cell);
+			column_set_cell(column, row->row, &cell);
 		}
 	}
 	return true;
