@@ -10,7 +10,7 @@
 #define MAX_OPEN 24
 
 /* The bits that the format directory names. */
-#define CONFIG_BITS  0x1fffffULL
+#define CONFIG_BITS  0x7fffffULL
 #define CONFIG1_BITS 0xffffffffULL
 #define CONFIG2_BITS 0xffffffffffffULL
 
@@ -56,7 +56,7 @@ static uint64_t random_bits(GRand *rand, int width)
 static struct perf_event_attr random_attr(GRand *rand, unsigned int type)
 {
 	unsigned int id = g_rand_int_range(rand, 0, 2 << g_rand_int_range(rand, 2, 10));
-	struct perf_event_attr attr = event_attr(type, id | random_bits(rand, 5) << 16);
+	struct perf_event_attr attr = event_attr(type, id | random_bits(rand, 7) << 16);
 
 	if (one_in(rand, 16))
 		attr.config = AMDGPU_PERF_CONFIG_POPULATION;

@@ -11,7 +11,7 @@
 	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN | AMDGPU_PERF_CONFIG_POPULATION)
 #define CONFIG_ALL                                                                         \
 	(AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM | AMDGPU_PERF_CONFIG_NOWAIT | \
-	 CONFIG_REDUCTIONS)
+	 AMDGPU_PERF_CONFIG_YIELD | CONFIG_REDUCTIONS)
 #define CONFIG2_ALL (AMDGPU_PERF_CONFIG2_SES | AMDGPU_PERF_CONFIG2_SAS | AMDGPU_PERF_CONFIG2_XCCS)
 
 #define UNNAMED BIT(15)
@@ -159,7 +159,7 @@ static int join_group(struct amdgpu_perf_event *event, struct amdgpu_perf_event 
 		return -EINVAL;
 
 	event->group = leader->group;
-	event->pinned = leader->pinned;
+	event->rank = leader->rank;
 	list_add(&event->node, &last->node);
 
 	/* A group is read with its leader's times, so all stop running when one must. */
@@ -182,6 +182,11 @@ static void tally(const struct amdgpu_perf_event *event, int change)
 	WRITE_ONCE(gpu->nr_events, gpu->nr_events + change);
 }
 
+static unsigned int rank_of(const struct perf_event_attr *attr)
+{
+	return attr->pinned ? 0 : 1 + FIELD_GET(AMDGPU_PERF_CONFIG_YIELD, attr->config);
+}
+
 /* Gives the event its place in the queue for the PMU's slots. */
 int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 {
@@ -199,7 +204,7 @@ int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 		err = -EINVAL;
 	} else {
 		event->group = ++gpu->last_group;
-		event->pinned = perf->attr.pinned;
+		event->rank = rank_of(&perf->attr);
 		list_add_tail(&event->node, &event->pmu->events);
 	}
 	if (!err)

@@ -107,7 +107,8 @@ struct amdgpu_perf_event {
 	/* Under gpu->mutex. */
 	struct list_head node;
 	u64 group;
-	bool pinned;
+	/* Groups of a lower rank get the slots first. */
+	u8 rank;
 	bool gated;
 	struct amdgpu_perf_role role;
 

@@ -9,6 +9,9 @@
  */
 #include "driver.h"
 
+/* Pinned groups, and then those of each value of the yield term. */
+#define NR_RANKS (2 + (AMDGPU_PERF_CONFIG_YIELD >> AMDGPU_PERF_CONFIG_YIELD_SHIFT))
+
 #define for_each_in_group(member, first)                                                   \
 	for (member = (first); !list_entry_is_head(member, &(first)->pmu->events, node) && \
 			       member->group == (first)->group;                            \
@@ -35,13 +38,13 @@ static void schedule_group(struct amdgpu_perf_event *first)
 		first->pmu->multiplexed = true;
 }
 
-static void schedule_groups(struct amdgpu_perf_pmu *pmu, bool pinned)
+static void schedule_groups(struct amdgpu_perf_pmu *pmu, unsigned int rank)
 {
 	struct amdgpu_perf_event *event;
 	u64 group = 0;
 
 	list_for_each_entry(event, &pmu->events, node) {
-		if (event->group != group && event->pinned == pinned)
+		if (event->group != group && event->rank == rank)
 			schedule_group(event);
 		group = event->group;
 	}
@@ -59,8 +62,8 @@ bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu)
 
 	counters->next.used = 0;
 	pmu->multiplexed = false;
-	schedule_groups(pmu, true);
-	schedule_groups(pmu, false);
+	for (unsigned int rank = 0; rank < NR_RANKS; rank++)
+		schedule_groups(pmu, rank);
 
 	list_for_each_entry(event, &pmu->events, node) {
 		/* Free slots go to disabled events, so that enabling those disturbs nobody. */

@@ -61,6 +61,7 @@ static struct attribute *format_attrs[] = {
 	FORMAT(max, config, AMDGPU_PERF_CONFIG_MAX),
 	FORMAT(min, config, AMDGPU_PERF_CONFIG_MIN),
 	FORMAT(population, config, AMDGPU_PERF_CONFIG_POPULATION),
+	FORMAT(yield, config, AMDGPU_PERF_CONFIG_YIELD),
 	FORMAT(inst_mask, config1, AMDGPU_PERF_CONFIG1_INSTANCES),
 	INST(0),
 	INST(1),

@@ -27,6 +27,10 @@
 /* Use no counter: each read adds the number of selected live instances. */
 #define AMDGPU_PERF_CONFIG_POPULATION (1ULL << 20)
 
+/* 0 to 3. A group gets only the counters left by those whose leaders have a lower number. */
+#define AMDGPU_PERF_CONFIG_YIELD_SHIFT 21
+#define AMDGPU_PERF_CONFIG_YIELD       (3ULL << AMDGPU_PERF_CONFIG_YIELD_SHIFT)
+
 /*
  * config1 has a bit for each instance of a bank; config2 has one for each
  * shader engine, shader array and XCC. An empty mask selects all.
