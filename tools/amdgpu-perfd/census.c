@@ -16,6 +16,8 @@ static struct {
 	uint64_t deadline_ns;
 } census = { .deadline_ns = NEVER };
 
+static void (*observer)(bool is_complete);
+
 /* For each GPU, from the start of its first closed queue to the end of its last, in one update. */
 static struct span {
 	uint64_t from_ns;
@@ -229,6 +231,14 @@ static uint64_t next_look(uint64_t now)
 	return probes_are_exact() ? NEVER : now + POLL_NS;
 }
 
+static bool is_complete(void)
+{
+	for_each_client(client)
+		if (client->declared != DECLARED_WORKER && may_have_hidden_queues(client))
+			return false;
+	return probes_are_exact() && !clients.had_stranger;
+}
+
 void census_update(void)
 {
 	uint64_t now;
@@ -238,6 +248,8 @@ void census_update(void)
 	clients_look();
 	now = monotonic_ns();
 	account(now);
+	if (observer)
+		observer(is_complete());
 	clients_forget_dead();
 	census.updated_ns = now;
 	census.deadline_ns = next_look(now);
@@ -260,7 +272,7 @@ static void close_missed(struct gpu *gpu)
 
 void census_follow_sessions(void)
 {
-	bool needed = false;
+	bool needed = observer;
 
 	for_each_gpu(gpu) {
 		needed |= gpu->session && gpu->task.device.has_kfd;
@@ -277,6 +289,12 @@ void census_follow_sessions(void)
 		clients_start();
 	else
 		clients_stop();
+}
+
+void census_observe(void (*wanted)(bool is_complete))
+{
+	observer = wanted;
+	census_follow_sessions();
 }
 
 void census_set_lock(struct gpu *gpu, enum gate_lock lock)

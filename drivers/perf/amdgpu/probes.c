@@ -12,6 +12,7 @@
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
+#include <linux/cred.h>
 #include <linux/kprobes.h>
 #include <linux/module.h>
 #include <linux/pci.h>
@@ -55,6 +56,8 @@ static struct module *amdgpu;
 static struct creation {
 	struct task_struct *task;
 	pid_t pid;
+	uid_t uid;
+	u64 begun_ns;
 	bool wanted;
 	bool opened;
 	bool refused;
@@ -85,12 +88,19 @@ static void *argument(struct kretprobe_instance *instance, unsigned int index)
 	return (void *)((struct call *)instance->data)->arguments[index];
 }
 
+/* The work of a set-user-ID program is neither user's to watch. */
+static uid_t callers_uid(void)
+{
+	return uid_eq(current_uid(), current_euid()) ? from_kuid(&init_user_ns, current_uid()) : -1;
+}
+
 static struct amdgpu_perf_queue callers_entry(u32 flags)
 {
 	struct amdgpu_perf_queue queue = {
 		.begun_ns = ktime_get_ns(),
 		.pid = task_tgid_nr(current),
 		.flags = flags,
+		.uid = callers_uid(),
 	};
 
 	memcpy(queue.name, current->group_leader->comm, sizeof(queue.name) - 1);
@@ -113,7 +123,10 @@ static int create_begins(struct kretprobe_instance *instance, struct pt_regs *re
 	for (struct creation *creation = creations; creation < creations + MAX_CALLS; creation++) {
 		if (cmpxchg(&creation->task, NULL, current))
 			continue;
-		WRITE_ONCE(creation->pid, task_tgid_nr(current));
+		WRITE_ONCE(creation->uid, callers_uid());
+		WRITE_ONCE(creation->begun_ns, ktime_get_mono_fast_ns());
+		/* Whoever sees the pid sees those two. */
+		smp_store_release(&creation->pid, task_tgid_nr(current));
 		creation->wanted = should_open();
 		creation->opened = false;
 		creation->refused = false;
@@ -472,10 +485,12 @@ void amdgpu_perf_probes_report(struct amdgpu_perf_queue_list *list,
 
 	for (struct creation *creation = creations; creation < creations + MAX_CALLS; creation++) {
 		struct amdgpu_perf_queue queue = {
-			.pid = READ_ONCE(creation->pid),
+			.pid = smp_load_acquire(&creation->pid), /* see create_begins() */
 			.flags = AMDGPU_PERF_QUEUE_COMING,
 		};
 
+		queue.uid = READ_ONCE(creation->uid);
+		queue.begun_ns = READ_ONCE(creation->begun_ns);
 		if (queue.pid)
 			queues[list->nr_queues++] = queue;
 	}

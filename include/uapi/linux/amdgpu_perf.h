@@ -51,7 +51,7 @@
  * says that the GPU is gone.
  */
 #define AMDGPU_PERF_BRIDGE_NAME	   "amdgpu-perf"
-#define AMDGPU_PERF_BRIDGE_VERSION 3
+#define AMDGPU_PERF_BRIDGE_VERSION 4
 
 /**
  * struct amdgpu_perf_topology - the units of one PCI device, in any partition mode
@@ -198,7 +198,7 @@ struct amdgpu_perf_reply {
 #define AMDGPU_PERF_QUEUE_SHUT	 (1 << 1)
 /* It belongs to a copy engine, and runs no waves. */
 #define AMDGPU_PERF_QUEUE_COPIES (1 << 2)
-/* It is still being created, and only its pid is known. */
+/* It is still being created, and only its pid, uid and beginning are known. */
 #define AMDGPU_PERF_QUEUE_COMING (1 << 3)
 /* No queue: the process has opened /dev/kfd. */
 #define AMDGPU_PERF_QUEUE_NONE	 (1 << 4)
@@ -212,6 +212,8 @@ struct amdgpu_perf_reply {
  * @id: its id within the process
  * @flags: AMDGPU_PERF_QUEUE_*
  * @name: the command name of the process, ending in a zero
+ * @uid: who created it, in the initial user namespace; -1 if the real and effective ids differed
+ * @reserved: zero
  */
 struct amdgpu_perf_queue {
 	__u64 begun_ns;
@@ -221,6 +223,8 @@ struct amdgpu_perf_queue {
 	__u32 id;
 	__u32 flags;
 	char name[16];
+	__u32 uid;
+	__u32 reserved;
 };
 
 #define AMDGPU_PERF_MAX_QUEUES 4096
