@@ -13,7 +13,7 @@
 
 struct heat_row {
 	const char *name;
-	double coverage;
+	struct value marks;
 	double values[MAX_CHANNELS];
 };
 
@@ -30,7 +30,7 @@ static struct heat_row *insert_row(GPtrArray *rows, unsigned int place, const ch
 	struct heat_row *row = g_new(struct heat_row, 1);
 
 	row->name = name;
-	row->coverage = 1;
+	row->marks = (struct value){ .coverage = 1 };
 	for (size_t i = 0; i < MAX_CHANNELS; i++)
 		row->values[i] = NAN;
 	g_ptr_array_insert(rows, place, row);
@@ -45,7 +45,8 @@ static void add_hit_rate(GPtrArray *rows, const char *hit_name, const char *miss
 	if (!hits || !misses)
 		return;
 	rate = insert_row(rows, 0, "Hit rate, %");
-	rate->coverage = MIN(hits->coverage, misses->coverage);
+	value_depend_on(&rate->marks, &hits->marks);
+	value_depend_on(&rate->marks, &misses->marks);
 	for (size_t i = 0; i < MAX_CHANNELS; i++)
 		rate->values[i] = 100 * hits->values[i] / (hits->values[i] + misses->values[i]);
 }
@@ -71,7 +72,7 @@ static unsigned int gather_channels(const struct frame *frame, GPtrArray *rows)
 			row = insert_row(rows, rows->len, name);
 		if (!row || !isnan(row->values[channel]))
 			continue;
-		row->coverage = MIN(row->coverage, column->summary.coverage);
+		value_depend_on(&row->marks, &column->summary);
 		row->values[channel] = 0;
 		for (size_t j = 0; j < frame->nr_rows; j++)
 			row->values[channel] += column_get(column, j);
@@ -88,72 +89,77 @@ static double reduce(struct heat_row *row, calc_reducer *reducer)
 }
 
 /* From blue at 0, through clear at the mean, to red at twice the mean. */
-static void put_colour(FILE *out, double share_of_mean)
+static void put_colour(struct page *page, double share_of_mean)
 {
 	double distance = fmin(fabs(share_of_mean - 1), 1);
 
-	fprintf(out, " style='--heat:#%s%02x'", share_of_mean < 1 ? "1565d8" : "e02810",
-		(unsigned int)(255 * pow(distance, 0.7)));
+	html_put(page, " style='--heat:#%s%02x'", share_of_mean < 1 ? "1565d8" : "e02810",
+		 (unsigned int)(255 * pow(distance, 0.7)));
 }
 
-static void put_row(FILE *out, struct heat_row *row, unsigned int nr_channels, bool is_scaled)
+static void put_row(struct page *page, struct heat_row *row, unsigned int nr_channels,
+		    bool is_scaled)
 {
 	calc_reducer *const summaries[] = { calc_min, calc_mean, calc_max };
-	g_autofree char *coverage = sheet_format_coverage(row->coverage);
+	g_autofree char *coverage = sheet_format_coverage(row->marks.coverage);
+	g_autofree char *marks = html_format_marks(&row->marks);
 	double mean = reduce(row, calc_mean);
 
-	html_put(out, "<tr><th scope='row'>%s</th>", row->name);
+	html_put(page, "<tr><th scope='row'>%s", row->name);
+	html_put_mark(page, marks);
+	html_raw(page, "</th>");
 	for (unsigned int i = 0; i < nr_channels; i++) {
 		g_autofree char *number = sheet_format_number(row->values[i]);
 
 		if (!isfinite(row->values[i])) {
-			html_put(out, "<td class='c none' title='Channel %u: no value'></td>", i);
+			html_put(page, "<td class='c none' title='Channel %u: no value'></td>", i);
 			continue;
 		}
-		html_put(out, "<td class='c' title='Channel %u: %s'", i, number);
-		put_colour(out, mean ? row->values[i] / mean : 1);
-		fputs("></td>", out);
+		html_put(page, "<td class='c' title='Channel %u: %s'", i, number);
+		put_colour(page, mean ? row->values[i] / mean : 1);
+		html_raw(page, "></td>");
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(summaries); i++) {
 		g_autofree char *number = sheet_format_number(reduce(row, summaries[i]));
 
-		html_put(out, "<td class='n'>%s</td>", number);
+		html_put(page, "<td class='n'>%s</td>", number);
 	}
 	if (is_scaled)
-		html_put(out, "<td class='n'>%s</td>", coverage);
-	fputs("</tr>\n", out);
+		html_put(page, "<td class='n'>%s</td>", coverage);
+	html_raw(page, "</tr>\n");
 }
 
-static void put_head(FILE *out, unsigned int nr_channels, bool is_scaled)
+static void put_head(struct page *page, unsigned int nr_channels, bool is_scaled)
 {
-	html_put(out, "<div class='scroll'><table class='heat' style='--cell:%upx;--gap:%dpx'>",
+	html_put(page, "<div class='scroll'><table class='heat' style='--cell:%upx;--gap:%dpx'>",
 		 CLAMP(640 / nr_channels, 4, 18), nr_channels <= MAX_LABELS);
-	fputs("<thead><tr><th>Channel</th>", out);
+	html_raw(page, "<thead><tr><th>Channel</th>");
 	for (unsigned int i = 0; i < nr_channels; i++) {
 		if (nr_channels > MAX_LABELS && i % 8)
-			fputs("<th class='c'></th>", out);
+			html_raw(page, "<th class='c'></th>");
 		else
-			fprintf(out, "<th class='c'><span>%u</span></th>", i);
+			html_put(page, "<th class='c'><span>%u</span></th>", i);
 	}
-	fprintf(out,
+	html_put(
+		page,
 		"<th class='n'>Least</th><th class='n'>Mean</th><th class='n'>Most</th>%s</tr></thead><tbody>\n",
 		is_scaled ? "<th class='n'>Coverage</th>" : "");
 }
 
-static void put_legend(FILE *out, const GString *idle)
+static void put_legend(struct page *page, const GString *idle)
 {
-	fputs("<p class='dim'>Each channel's total, against the mean of its row:", out);
+	html_raw(page, "<p class='dim'>Each channel's total, against the mean of its row:");
 	for (int percent = 0; percent <= 200; percent += 25) {
-		fputs(" <i class='key'", out);
-		put_colour(out, percent / 100.0);
-		fprintf(out, "></i>%d%%", percent);
+		html_raw(page, " <i class='key'");
+		put_colour(page, percent / 100.0);
+		html_put(page, "></i>%d%%", percent);
 	}
-	fputs(" or more. <i class='key none'></i>No value.</p>\n", out);
+	html_raw(page, " or more. <i class='key none'></i>No value.</p>\n");
 	if (idle->len)
-		html_put(out, "<p class='dim'>0 on every channel: %s.</p>\n", idle->str);
+		html_put(page, "<p class='dim'>0 on every channel: %s.</p>\n", idle->str);
 }
 
-bool html_put_heat_map(FILE *out, const struct run_gpu *gpu)
+bool html_put_heat_map(struct page *page, const struct run_gpu *gpu)
 {
 	g_autoptr(GPtrArray) rows = g_ptr_array_new_with_free_func(g_free);
 	unsigned int nr_channels = gather_channels(gpu->counts, rows);
@@ -163,20 +169,22 @@ bool html_put_heat_map(FILE *out, const struct run_gpu *gpu)
 	if (!nr_channels)
 		return false;
 	for_each_item(const struct heat_row, row, rows)
-		is_scaled |= row->coverage < 1;
-	fputs("<h3>L2 heat map</h3>\n", out);
-	put_head(out, nr_channels, is_scaled);
+		is_scaled |= row->marks.coverage < 1;
+	html_put_heading(page, gpu, "heat", "L2 heat map");
+	put_head(page, nr_channels, is_scaled);
 	for_each_item(struct heat_row, row, rows) {
+		g_autofree char *marks = html_format_marks(&row->marks);
 		double most = reduce(row, calc_max);
 
 		if (!isfinite(most))
 			continue;
-		if (most || row == rows->pdata[0] || row->coverage < 1)
-			put_row(out, row, nr_channels, is_scaled);
+		if (most || row == rows->pdata[0] || marks)
+			put_row(page, row, nr_channels, is_scaled);
 		else
 			g_string_append_printf(idle, "%s%s", idle->len ? ", " : "", row->name);
 	}
-	fputs("</tbody></table></div>\n", out);
-	put_legend(out, idle);
+	html_raw(page, "</tbody></table></div>\n");
+	html_put_marks(page);
+	put_legend(page, idle);
 	return true;
 }

@@ -7,23 +7,13 @@
 #define MAX_CHARTS 8
 #define WIDTH	   1000
 #define HEIGHT	   100
+/* The most steps between the ticks of a time axis. */
+#define MAX_STEPS  5
 
 struct scale {
 	double bottom;
 	double top;
 };
-
-/* The next of 1, 2, 5, 10, 20 and so on. */
-static double round_up(double size)
-{
-	double power = pow(10, floor(log10(size)));
-	double rounded = power * (size <= power	    ? 1 :
-				  size <= 2 * power ? 2 :
-				  size <= 5 * power ? 5 :
-						      10);
-
-	return isfinite(rounded) && rounded >= size ? rounded : size;
-}
 
 /* Scales hold 0, so that noise looks like noise. False if the row has no point. */
 static bool find_scale(const struct sheet_row *row, struct scale *scale)
@@ -40,8 +30,8 @@ static bool find_scale(const struct sheet_row *row, struct scale *scale)
 	}
 	if (html_is_percent(row->unit) && scale->top > 100 && scale->top < 101)
 		scale->top = 100;
-	scale->bottom = 0 - round_up(-scale->bottom);
-	scale->top = round_up(scale->top);
+	scale->bottom = 0 - html_round_up(-scale->bottom);
+	scale->top = html_round_up(scale->top);
 	return any;
 }
 
@@ -53,75 +43,96 @@ static double y_of(const struct scale *scale, double value)
 }
 
 /* A value is level over its period. An @area is closed along 0 before each gap. */
-static void put_path(FILE *out, const GArray *points, const struct scale *scale, bool area)
+static void put_path(struct page *page, const GArray *points, const struct scale *scale, bool area)
 {
 	const struct sheet_point *point = (const struct sheet_point *)points->data;
 	double start = 0, zero = y_of(scale, 0);
 
-	fprintf(out, "<path class='%s' d='", area ? "area" : "line");
+	html_put(page, "<path class='%s' d='", area ? "area" : "line");
 	for (unsigned int i = 0; i < points->len; start = point[i++].end) {
 		double y = y_of(scale, point[i].value);
 
 		if (isnan(point[i].value))
 			continue;
 		if (!i || isnan(point[i - 1].value))
-			fprintf(out, "M%.0f %.0f", WIDTH * start, area ? zero : y);
-		fprintf(out, "V%.0fH%.0f", y, WIDTH * point[i].end);
+			fprintf(page->out, "M%.0f %.0f", WIDTH * start, area ? zero : y);
+		fprintf(page->out, "V%.0fH%.0f", y, WIDTH * point[i].end);
 		if (area && (i + 1 == points->len || isnan(point[i + 1].value)))
-			fprintf(out, "V%.0fZ", zero);
+			fprintf(page->out, "V%.0fZ", zero);
 	}
-	fputs("'/>", out);
+	html_raw(page, "'/>");
 }
 
-void html_put_line(FILE *out, const struct sheet_row *row)
+void html_put_line(struct page *page, const struct sheet_row *row)
 {
 	struct scale scale;
 
 	if (!find_scale(row, &scale))
 		return;
 	html_put(
-		out,
+		page,
 		"<svg viewBox='0 0 %d %d' preserveAspectRatio='none' role='img' aria-label='%s over time'>",
 		WIDTH, HEIGHT, row->label);
-	put_path(out, row->points, &scale, true);
-	put_path(out, row->points, &scale, false);
-	fputs("</svg>", out);
+	put_path(page, row->points, &scale, true);
+	put_path(page, row->points, &scale, false);
+	html_raw(page, "</svg>");
 }
 
-static char *describe_moment(const struct frame *frame, size_t row, const char *edge)
+/* Dispatches are set evenly. A tick is in the middle of one, and has its number. */
+static void put_dispatch_ticks(struct page *page, const struct frame *frame)
 {
-	if (frame_has_dispatches(frame))
-		return g_strdup_printf("dispatch %.0f", column_get(frame->dispatch_ids, row));
-	return g_strdup_printf("%.5g s", round(frame_time(frame, edge, row) / 1e7) / 100);
+	size_t step = html_round_up(MAX(1, (double)frame->nr_rows / MAX_STEPS));
+
+	for (size_t row = 0; row < frame->nr_rows; row += step) {
+		g_autofree char *label = g_strdup_printf("%.0f",
+							 column_get(frame->dispatch_ids, row));
+
+		html_put_x_tick(page, 100 * (row + 0.5) / frame->nr_rows, label);
+	}
 }
 
-/* 2e10 is "20 G". */
-static char *format_tick(double value)
+static void put_time_ticks(struct page *page, const struct frame *frame)
 {
-	static const char *const prefixes[] = { "", " k", " M", " G", " T", " P" };
-	size_t i = 0;
+	double start = frame_time(frame, FRAME_START, 0) / 1e9;
+	double length = frame_time(frame, FRAME_END, frame->nr_rows - 1) / 1e9 - start;
+	double step = html_round_up(length / MAX_STEPS);
 
-	for (; fabs(value) >= (i ? 1000 : 10000) && i < ARRAY_SIZE(prefixes) - 1; i++)
-		value /= 1000;
-	return g_strdup_printf("%g%s", value, prefixes[i]);
+	for (int i = 0; length > 0 && i <= MAX_STEPS; i++) {
+		double time = (ceil(start / step) + i) * step;
+		g_autofree char *label = g_strdup_printf("%.10g", time);
+
+		if (time - start <= length * 1.001)
+			html_put_x_tick(page, 100 * (time - start) / length, label);
+	}
 }
 
-static void put_chart(FILE *out, const struct frame *frame, const struct sheet_row *row)
+static void put_chart(struct page *page, const struct frame *frame, const struct sheet_row *row)
 {
-	g_autofree char *first = describe_moment(frame, 0, FRAME_START);
-	g_autofree char *last = describe_moment(frame, frame->nr_rows - 1, FRAME_END);
-	g_autofree char *bottom = NULL;
-	g_autofree char *top = NULL;
+	struct value all = { .coverage = 1 };
+	g_autofree char *marks = NULL;
 	struct scale scale;
 
+	for_each_element(const struct value, cell, row->cells)
+		if (!cell->reason)
+			value_depend_on(&all, cell);
+	marks = html_format_marks(&all);
 	find_scale(row, &scale);
-	bottom = format_tick(scale.bottom);
-	top = format_tick(scale.top);
-	html_put(out, "<figure><figcaption>%s <span>%s</span></figcaption>", row->label, row->unit);
-	html_put(out, "<div class='axis y'><span>%s</span><span>%s</span></div>", top, bottom);
-	html_put_line(out, row);
-	html_put(out, "<div class='axis x'><span>%s</span><span>%s</span></div></figure>\n", first,
-		 last);
+	html_put(page, "<figure><figcaption>%s <span>%s</span>", row->label, row->unit);
+	html_put_mark(page, marks);
+	html_raw(page, "</figcaption><div class='plot'><svg>");
+	if (frame_has_dispatches(frame))
+		put_dispatch_ticks(page, frame);
+	else
+		put_time_ticks(page, frame);
+	for (int i = 0; i <= 2; i++) {
+		double value = scale.bottom / 2 * (2 - i) + scale.top / 2 * i;
+		g_autofree char *label = html_format_tick(value);
+
+		html_put_y_tick(page, 100 - 50 * i, label);
+	}
+	html_put_line(page, row);
+	html_put(page, "</svg></div><p class='across'>%s</p></figure>\n",
+		 frame_has_dispatches(frame) ? "dispatch" : "seconds");
 }
 
 /* Adds the first rows that are not 0 throughout. */
@@ -140,23 +151,25 @@ static void choose(GPtrArray *charts, const struct report *report, const struct 
 	}
 }
 
-bool html_put_time_lines(FILE *out, const struct report *report, const struct run_gpu *gpu)
+bool html_put_time_lines(struct page *page, const struct gpu_view *view)
 {
+	const struct run_gpu *gpu = view->gpu;
 	g_autoptr(GPtrArray) charts = g_ptr_array_new();
 
-	choose(charts, report, gpu, true);
-	choose(charts, report, gpu, false);
+	choose(charts, view->report, gpu, true);
+	choose(charts, view->report, gpu, false);
 	if (!charts->len)
 		return false;
-	fputs("<h3>Time lines</h3>\n<div class='charts'>\n", out);
+	html_put_heading(page, gpu, "lines", "Time lines");
+	html_raw(page, "<div class='charts'>\n");
 	for_each_item(const struct sheet_row, row, charts)
-		put_chart(out, sheet_time_line(gpu), row);
-	fputs("</div>\n<p class='dim'>A gap has no value: nothing was counted, or a divisor was 0.",
-	      out);
+		put_chart(page, sheet_time_line(gpu), row);
+	html_raw(page, "</div>\n");
+	html_put_marks(page);
+	html_raw(page,
+		 "<p class='foot'>A gap has no value: nothing was counted, or a divisor was 0.");
 	if (sheet_time_line(gpu)->nr_rows > SHEET_MAX_POINTS)
-		fprintf(out, " Neighbours are averaged into %d steps.", SHEET_MAX_POINTS);
-	if (!frame_has_dispatches(gpu->counts))
-		fputs(" Where a table below gives a coverage, the intervals are scaled too.", out);
-	fputs("</p>\n", out);
+		html_put(page, " Neighbours are averaged into %d steps.", SHEET_MAX_POINTS);
+	html_raw(page, "</p>\n");
 	return true;
 }
