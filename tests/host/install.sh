@@ -35,6 +35,8 @@ is "every file is readable by all, and writable by its owner alone" \
 	"$(find "$root"/{etc,usr}/* -newer "$root/usr/local/share/man/man1/other.1" \
 		\( ! -perm -444 -o -perm /022 \))" ''
 is "no file names the clone or DESTDIR" "$(grep -rlIF "$work" "$root")" ''
+ok "the library of record is where the tool looks for it" \
+	test -f "$root/usr/local/lib/libamdgpu-perf-record.so"
 is "no placeholder is left" "$(grep -rlIE '@(PREFIX|GATE|PROFILE|VERSION)@' "$root")" ''
 
 first=$(listing "$root")

@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -555,6 +556,11 @@ static void test_code_objects(const struct version *version)
 	load(&again);
 	launch(queue, again.base, 1);
 	g_assert_cmpstr(kernel_of(row(5))->symbol, ==, "again0.kd");
+
+	/* As after "ulimit -f". The kernel still has its name. */
+	g_assert_cmpint(setrlimit(RLIMIT_FSIZE, &(struct rlimit){ 4, 4 }), ==, 0);
+	launch(queue, wanted.base, 1);
+	g_assert_true(*kernel_of(row(6))->symbol && !kernel_of(row(6))->code_object);
 }
 
 static const char *region_now(struct mock_queue *queue)

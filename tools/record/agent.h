@@ -208,11 +208,26 @@ void plain_queue_add(struct agent *agent, const struct hsa_queue *hsa);
 /* Call it before the runtime destroys any queue. */
 void plain_queue_remove(const struct hsa_queue *hsa);
 
-/* packets.c */
+/* create.c */
 
-/* Call it with the agent's lock: the packets from @first up to @end have this @origin. */
-void packets_launched(struct queue *queue, uint64_t first, uint64_t end,
-		      const struct origin *origin, size_t size);
+void hook_queues(void **core, struct hsa_table *amd);
+
+/* launch.c */
+
+/* Who launched the packets from @first up to @end, and where. */
+struct launch {
+	uint64_t first;
+	uint64_t end;
+	uint32_t tid;
+	char region[];
+};
+
+void hook_write_indices(void **core);
+
+/* Drops the launches before @index. Call it with the agent's lock. */
+const struct launch *launch_find(struct queue *queue, uint64_t index);
+
+/* packets.c */
 
 /* The handler of an intercept queue. Its data is the struct queue. */
 hsa_interceptor packets_rewrite;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -78,6 +79,11 @@ void image_keep(struct image *image, hsa_handle code)
 /* If a mapped file has become shorter, write() fails where our own access would crash. */
 static bool write_image(const struct image *image, int fd)
 {
+	struct rlimit limit;
+
+	/* Past that limit, SIGXFSZ would end the application. */
+	if (getrlimit(RLIMIT_FSIZE, &limit) || image->size > limit.rlim_cur)
+		return false;
 	for (size_t done = 0; done < image->size;) {
 		ssize_t written = write(fd, image->bytes + done, image->size - done);
 

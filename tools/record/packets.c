@@ -4,7 +4,6 @@
 
 #include "agent.h"
 #include "kernels.h"
-#include "ranges.h"
 #include "runtime.h"
 #include "tool.h"
 
@@ -23,40 +22,6 @@ struct dispatch {
 	uint64_t unused1[2];
 	hsa_handle signal;
 };
-
-/* When a ring is full, the handler runs later and in another thread. So this is noted earlier. */
-struct launch {
-	uint64_t first;
-	uint64_t end;
-	uint32_t tid;
-	char region[];
-};
-
-void packets_launched(struct queue *queue, uint64_t first, uint64_t end,
-		      const struct origin *origin, size_t size)
-{
-	size_t length = size - offsetof(struct origin, region);
-	struct launch *launch = end > first ?
-					fifo_push(&queue->launches, sizeof(*launch) + length) :
-					NULL;
-
-	if (!launch)
-		return;
-	launch->first = first;
-	launch->end = end;
-	launch->tid = origin->tid;
-	memcpy(launch->region, origin->region, length);
-}
-
-/* Drops those of earlier packets. */
-static const struct launch *find_launch(struct queue *queue, uint64_t index)
-{
-	const struct launch *launch;
-
-	while ((launch = fifo_first(&queue->launches)) && launch->end <= index)
-		fifo_pop(&queue->launches);
-	return launch && launch->first <= index ? launch : NULL;
-}
 
 static struct aql_packet *slot(const struct hsa_queue *hsa, uint64_t index)
 {
@@ -89,7 +54,7 @@ static bool hold(struct queue *queue, const struct aql_packet *packet, uint64_t 
 	/* If another tool has added packets, the index may be that of a later launch. */
 	if (queue->hsa &&
 	    !memcmp(slot(queue->hsa, index)->body, packet->body, sizeof(packet->body)))
-		launch = find_launch(queue, index);
+		launch = launch_find(queue, index);
 	arrived.tid = launch ? launch->tid : 0;
 	end = stpcpy(arrived.region, launch ? launch->region : "");
 	is_held = queue_hold(queue, &arrived, end + 1 - (char *)&arrived, dispatch.signal);
@@ -224,7 +189,7 @@ void packets_rewrite(const void *packets, uint64_t count, uint64_t index, void *
 	if (__atomic_load_n(&agent->is_stopping, __ATOMIC_RELAXED))
 		return;
 	pthread_mutex_lock(&agent->lock);
-	find_launch(queue, index + count);
+	launch_find(queue, index + count);
 	if (rocr.mishandles_full_ring && queue->hsa && !agent->is_stopping)
 		hide(queue, index + 1);
 	pthread_mutex_unlock(&agent->lock);

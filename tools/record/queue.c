@@ -71,7 +71,6 @@ struct queue *queue_new(struct agent *agent, struct hsa_queue *hsa)
 		queue->is_taken = true;
 		queue->is_destroyed = false;
 		queue->number = __atomic_add_fetch(&last_number, 1, __ATOMIC_RELAXED);
-		queue->users = 0;
 		queue->seen = rocr.signal_load(queue->progress);
 		rocr.signal_store(queue->go, 1);
 		__atomic_store_n(&queue->hsa, hsa, __ATOMIC_RELEASE);
@@ -247,6 +246,7 @@ void queue_close(struct queue *queue)
 	pthread_mutex_lock(&queue->agent->ringing);
 	pthread_mutex_lock(&queue->agent->lock);
 	__atomic_store_n(&queue->hsa, NULL, __ATOMIC_RELAXED);
+	queue->users = 0;
 	pthread_mutex_unlock(&queue->agent->lock);
 	pthread_mutex_unlock(&queue->agent->ringing);
 }

@@ -31,6 +31,8 @@ struct runtime {
 	struct hsa_loader loader;
 	/* Of HSA_SYSTEM_TIME, in hertz. */
 	uint64_t frequency;
+	/* From OnLoad() until OnUnload(), and not in a child of fork(). */
+	bool is_active;
 	/* Before ROCm 6.0. */
 	bool mishandles_full_ring;
 };
