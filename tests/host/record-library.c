@@ -438,18 +438,36 @@ static void test_plain_queues(const struct version *version)
 	assert_exact(row(9));
 }
 
+static void *freeze(void *executable)
+{
+	g_assert_cmpint(((int (*)(void *, void *))mock_rocr.core[86])(executable, NULL), ==, 0);
+	return NULL;
+}
+
 static void test_uploads(const struct version *version)
 {
 	struct mock_queue *queue = start(version);
+	GThread *thread;
+	uint64_t work;
 
-	for (int i = 0; i < 10; i++) {
-		for (int j = 0; j < 10; j++)
-			launch(queue, wanted.base, 1);
-		g_assert_cmpint(((int (*)(void *, void *))mock_rocr.core[86])(&wanted, NULL), ==,
-				0);
-	}
-	for (int i = 0; i < 100; i++)
-		assert_exact(row(i));
+	/* An upload waits for the second sample. */
+	CHANGE(mock_tool.stalls_at = RECORD_DONE);
+	launch(queue, wanted.base, 1);
+	WAIT_UNTIL(mock_tool.is_stalled);
+	thread = g_thread_new("upload", freeze, &skipped);
+	g_usleep(50000);
+	CHANGE(mock_tool.stalls_at = 0);
+	g_thread_join(thread);
+	assert_exact(row(0));
+
+	/* The first sample waits for an upload. */
+	CHANGE(mock_tool.stalls_at = RECORD_DONE; work = mock_rocr.work);
+	thread = g_thread_new("upload", freeze, &skipped);
+	WAIT_UNTIL(mock_rocr.work > work);
+	launch(queue, wanted.base, 1);
+	g_thread_join(thread);
+	CHANGE(mock_tool.stalls_at = 0);
+	assert_exact(row(1));
 }
 
 static void test_other_packets(const struct version *version)
