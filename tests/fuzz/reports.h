@@ -7,6 +7,7 @@
 #include <import/dump.h>
 #include <import/request.h>
 #include <math.h>
+#include <report/diff.h>
 #include <report/sheet.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -70,11 +71,30 @@ static inline void report_on(const struct request *request, const struct run *ru
 	report_as(request, run, REPORT_TIME_LINES, BY_NOTHING);
 }
 
+/* A run does not differ from itself. */
+static inline void compare_with_itself(const struct request *request, const struct run *run,
+				       enum label by)
+{
+	g_autoptr(Diff) diff = diff_new(run, run, &(struct diff_options){ .by = by });
+	FILE *out = fopen("/dev/null", "we");
+
+	for (unsigned int i = 0; i < MIN(diff->pairs->len, 2); i++)
+		diff_add(diff, &g_array_index(diff->pairs, struct diff_pair, i), request->panels);
+	diff_finish(diff);
+	for_each_item(const struct diff_group, group, diff->groups)
+		g_assert(group->nr_rows[DIFF_SAME] + group->nr_rows[DIFF_ABSENT] ==
+			 group->rows->len);
+	diff_print_text(diff, out);
+	diff_print_json(diff, out);
+	fclose(out);
+}
+
 /* Also by groups and as CSV, and then on a part of its time, which is all that is left of @run. */
 static inline void report_all_ways(const struct request *request, struct run *run, size_t choice)
 {
 	report_on(request, run);
 	report_as(request, run, choice / 2 % 2 ? REPORT_WIDE : 0, choice / 4 % (NR_LABELS + 1));
+	compare_with_itself(request, run, choice % 2 ? LABEL_KERNEL : BY_NOTHING);
 	if (eval_cut(run, 1000, INFINITY, NULL))
 		report_as(request, run, REPORT_WIDE, BY_NOTHING);
 }

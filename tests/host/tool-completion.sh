@@ -31,6 +31,7 @@ is "a chip, after =" "$(offered list --chip = gfx95)" '<gfx950>'
 is "that chip's events" "$(offered stat -n --chip gfx1030 -e gl2c_hi)" '<GL2C_HIT>'
 is "GPUs" "$(offered stat -g '')" '<0><2>'
 is "a file" "$(offered stat -i "$tmp/my")" "<$tmp/my input.txt>"
+is "a run to compare" "$(offered diff --by kernel before "$tmp/my")" "<$tmp/my input.txt>"
 is "nothing for a number" "$(offered stat -I '')" ''
 is "a pattern of list" "$(offered list --metrics GPUBu)" '<GPUBusy>'
 like "the command to run" "$(offered stat -g c1 : 00.0 --json -- sha256s)" '<sha256sum>'

@@ -60,8 +60,8 @@ is "an accumulator names its level" \
 	"$(values '[.name, .of]' '' -g 0 -e SQ_LEVEL_WAVES,SQ_ACCUM_PREV_HIRES)" \
 	'["SQ_LEVEL_WAVES",null] ["SQ_ACCUM_PREV_HIRES","SQ_LEVEL_WAVES"]'
 is "CSV" "$(with "$l2" stat --csv -g 0 -e 'amdgpu_tcc/TCC_HIT,inst1/' true)" \
-	'time,name,value,unit,gpu,coverage,reason,instance,unscaled,of,missed,table,column,doubt,others
-,"amdgpu_tcc/TCC_HIT,inst1/",300,,0,1,,,,,,,,,'
+	'time,name,value,unit,gpu,coverage,reason,instance,unscaled,of,missed,table,column,doubt,others,deviation
+,"amdgpu_tcc/TCC_HIT,inst1/",300,,0,1,,,,,,,,,,'
 is "intervals add up to the summary" \
 	"$(with "$l2" stat --json -g 0 -e TCC_HIT -I 10 --summary sleep 0.05 |
 		jq -s '(map(select(.time).value) | add) == .[-1].value and .[-1].time == null')" true
@@ -201,6 +201,28 @@ echo '<global><metric name=A block=TCC event=17></metric><metric name=A_sum bloc
 	</metric></global>' >"$tmp/alike.xml"
 is "so are events whose names a dump would take for one" \
 	"$(values .value "$l2" -g 0 --definitions "$tmp/alike.xml" -M 'x=A/A_sum')" 3
+
+# TCC_HIT finds 100, 110 and 120.
+is "-r gives the mean, and the deviation in percent" \
+	"$(values '[.value, (.deviation * 100 | round)]' '108:17=100+10 108:19=50' -g 0 -r 3 \
+		-e TCC_HIT,TCC_MISS -M x=2*TCC_HIT --save "$tmp/run")" '[110,909] [50,0] [220,909]'
+is "and saves each run beside the mean" \
+	"$(jq -c 'select(.counts) | [.type, .counts[0].value]' "$tmp/run" | paste -sd ' ')" \
+	'["repeat",100] ["repeat",110] ["repeat",120] ["total",110]'
+is "which report shows" "$("$tool" report --from "$tmp/run" -j -e TCC_HIT | jq .value)" 110
+like "the table has the deviation of the GPUs' sum" \
+	"$(with '108:17=100+10 308:17=890' stat -g 0,2 -r 3 -e TCC_HIT true)" \
+	'all +TCC_HIT +1000 +100%; \+- 1.00%.*the mean of 3 runs'
+is "each repeat has all passes of a replay" \
+	"$(values .value 108:19=100+10 -g 0 -r 2 --replay -e $five)" '0 0 0 0 105'
+rm -rf "$tmp/once" "$tmp/twice"
+like "a repeat that fails is left out, and ends them" \
+	"$(with 108:17=100+10 stat --json -g 0 -r 5 -e TCC_HIT \
+		sh -c "mkdir $tmp/once || mkdir $tmp/twice" 2>&1)" '"value": 105,.*repeat 3 of 5 .*left out'
+is "a GPU that missed a repeat has no mean" \
+	"$(values .value '108:17=?19 108:19=7 308:19=5' -g 0,2 -r 2 -e TCC_MISS,TCC_HIT)" 'null 5 null 0'
+refuses "-r takes a number of runs" '1 to 1000' with '' stat -r 0 true
+refuses "and no intervals" 'exclude each other' with '' stat -r 2 -I 100 true
 
 # design CHIP XCCS: the LDS banks and memory channels that a run records for such a GPU.
 design() {

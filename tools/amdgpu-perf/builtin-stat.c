@@ -9,12 +9,14 @@
 #include "options.h"
 
 #define NO_INTERVAL G_MININT
+#define MAX_REPEATS 1000
 
 struct stat_options {
 	struct count_options count;
 	char **inputs;
 	int interval_ms;
 	int delay_ms;
+	int repeat;
 	char *control;
 	gboolean summary;
 	gboolean per_gpu;
@@ -36,6 +38,9 @@ struct stat_run {
 	struct control control;
 	/* When --delay ends, or NO_DEADLINE. */
 	uint64_t enable_ns;
+	/* The wait status of the very first run, once there has been one; else -1. */
+	int first_status;
+	unsigned int nr_repeats;
 	bool stopped;
 	bool has_bad_command;
 };
@@ -58,6 +63,8 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		  "Take enable, disable, ping and stop from fifo:CTL[,ACK] or fd:N[,M]", "WHERE" },
 		{ "replay", 0, 0, G_OPTION_ARG_NONE, &to->count.measure.replay,
 		  "Run the command once a pass, so that no count is scaled", NULL },
+		{ "repeat", 'r', 0, G_OPTION_ARG_INT, &to->repeat,
+		  "Measure this many times, and give the mean and the deviation", "N" },
 		{ "per-gpu", 0, 0, G_OPTION_ARG_NONE, &to->per_gpu,
 		  "Give each GPU's values, as JSON and CSV do", NULL },
 		{ "sum", 0, 0, G_OPTION_ARG_NONE, &to->sum,
@@ -88,6 +95,12 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		usage_error("--replay and -I exclude each other: the runs have no common time");
 	if (to->count.measure.replay && !command[0] && !to->dry_run)
 		usage_error("--replay needs a command to run");
+	if (to->repeat < 1 || to->repeat > MAX_REPEATS)
+		usage_error("--repeat takes 1 to %d", MAX_REPEATS);
+	if (to->repeat > 1 && to->interval_ms)
+		usage_error("--repeat and -I exclude each other: the runs have no common time");
+	if (to->repeat > 1 && !command[0] && !to->dry_run)
+		usage_error("--repeat needs a command to run");
 	if (to->delay_ms < -1)
 		usage_error("--delay takes milliseconds, or -1");
 	if (to->delay_ms < 0 && !to->control)
@@ -205,7 +218,7 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 
 	if (!workload_prepare(&stat->workload, error))
 		return false;
-	if (!measure_open(measure, pass) && !pass) {
+	if (!measure_open(measure, pass) && stat->first_status < 0) {
 		workload_cancel(&stat->workload);
 		return false;
 	}
@@ -228,7 +241,6 @@ static bool run_passes(struct stat_run *stat, GError **error)
 {
 	const struct workload *workload = &stat->workload;
 	struct measure *measure = stat->measure;
-	int first_status = 0;
 	bool interrupted;
 
 	for (unsigned int pass = 0; pass < measure->nr_passes; pass++) {
@@ -236,11 +248,15 @@ static bool run_passes(struct stat_run *stat, GError **error)
 			complain("run %u of %u", pass + 1, measure->nr_passes);
 		if (!run_pass(stat, pass, error))
 			return false;
-		if (!pass)
-			first_status = workload->status;
+		if (stat->first_status < 0)
+			stat->first_status = workload->status;
 		interrupted = workload->signal || WIFSIGNALED(workload->status);
-		if (measure->nr_passes == 1 || (!interrupted && workload->status == first_status))
+		if (measure->nr_passes == 1 ||
+		    (!interrupted && workload->status == stat->first_status))
 			continue;
+		/* The whole of a later repeat is left out. */
+		if (stat->nr_repeats)
+			break;
 		add_note(measure->run->notes, "run %u of %u %s, so its counts %s", pass + 1,
 			 measure->nr_passes,
 			 interrupted ? "was interrupted" :
@@ -256,18 +272,51 @@ static bool run_passes(struct stat_run *stat, GError **error)
 	return true;
 }
 
+/* Repeats end likewise. Afterwards the measurement has the mean of those that are kept. */
+static bool run_repeats(struct stat_run *stat, GError **error)
+{
+	const struct workload *workload = &stat->workload;
+	unsigned int wanted = stat->options->repeat;
+	struct measure *measure = stat->measure;
+	bool done = true;
+
+	stat->first_status = -1;
+	if (wanted == 1)
+		return run_passes(stat, error);
+	for (; stat->nr_repeats < wanted; stat->nr_repeats++) {
+		done = run_passes(stat, error);
+		if (!done)
+			break;
+		if (workload->signal || WIFSIGNALED(workload->status) ||
+		    workload->status != stat->first_status) {
+			add_note(
+				measure->run->notes,
+				"repeat %u of %u was interrupted or ended with another status, so its counts %s",
+				stat->nr_repeats + 1, wanted,
+				stat->nr_repeats ? "are left out" : "may be short");
+			break;
+		}
+		update_run(measure, PERIOD_WHOLE);
+		measure_keep_run(measure);
+	}
+	if (stat->nr_repeats)
+		measure_take_mean(measure);
+	return done;
+}
+
 /* The end of a table: how long it took, and what its marks mean. */
 static void print_footer(const struct stat_run *stat)
 {
 	const struct measure *measure = stat->measure;
 	const struct output *output = &stat->output;
+	unsigned int runs = measure->pass_ns->len * MAX(stat->nr_repeats, 1);
 
 	fprintf(output->file, "\n%.6f seconds",
 		(double)measure_duration_ns(measure) / NSEC_PER_SEC);
 	if (stat->options->delay_ms || stat->options->control)
 		fputs(" with counting enabled", output->file);
-	if (measure->pass_ns->len > 1)
-		fprintf(output->file, ", the mean of %u runs", measure->pass_ns->len);
+	if (runs > 1)
+		fprintf(output->file, ", the mean of %u runs", runs);
 	fputs(output->scaled ? ". A scaled value is an estimate from the time that was counted.\n" :
 			       "\n",
 	      output->file);
@@ -286,7 +335,7 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 	workload_init(&stat->workload, command);
 	if (!command[0])
 		complain("counting until interrupted");
-	if (!run_passes(stat, error))
+	if (!run_repeats(stat, error))
 		return false;
 
 	update_run(measure, PERIOD_WHOLE);
@@ -314,6 +363,8 @@ static void show_plan(struct stat_run *stat, char **command)
 
 	if (options->interval_ms)
 		g_string_append_printf(words, " -I %d", options->interval_ms);
+	if (options->repeat > 1)
+		g_string_append_printf(words, " -r %d", options->repeat);
 	if (options->delay_ms)
 		g_string_append_printf(words, " -D %d", options->delay_ms);
 	if (options->control)
@@ -359,7 +410,7 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 
 int cmd_stat(int argc, char **argv)
 {
-	struct stat_options options = { .interval_ms = NO_INTERVAL };
+	struct stat_options options = { .interval_ms = NO_INTERVAL, .repeat = 1 };
 	char **command = parse(argc, argv, &options);
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Measure) measure = measure_from(&options.count);

@@ -43,7 +43,7 @@ _amdgpu_perf_value() {
 	-g | --gpu) [ ! -e "${pmus[0]}" ] || _amdgpu_perf_list "${pmus[*]##*_}" ;;
 	--chip) _amdgpu_perf_offer "$(_amdgpu_perf_names --chips)" ;;
 	--control) _amdgpu_perf_offer "fifo: fd:" && compopt -o nospace 2>/dev/null ;;
-	--by) _amdgpu_perf_offer "kernel region process" ;;
+	--by) _amdgpu_perf_offer "kernel region $([ "$command" = diff ] || echo process)" ;;
 	--norm) _amdgpu_perf_offer "per_wave per_cycle per_second per_kernel" ;;
 	*) [[ ! $help =~ \ "$1"(,\ --[a-z-]+)?=(FILE|PATH|DIR) ]] || _amdgpu_perf_files ;;
 	esac
@@ -93,6 +93,8 @@ _amdgpu_perf() {
 		_amdgpu_perf_value "$option"
 	elif [[ $cur != -* && $command = @(stat|record) ]]; then
 		_amdgpu_perf_command "$COMP_CWORD"
+	elif [[ $cur != -* && $command = diff ]]; then
+		_amdgpu_perf_files
 	elif [[ $cur != -* && $command = list ]]; then
 		_amdgpu_perf_offer "$(_amdgpu_perf_names)"
 	else

@@ -17,6 +17,7 @@ static const struct command {
 	{ "list", cmd_list, "List events and metrics" },
 	{ "record", cmd_record, "Count each GPU kernel that a command launches" },
 	{ "report", cmd_report, "Evaluate panels and metrics on a saved run or a dump" },
+	{ "diff", cmd_diff, "Compare two saved runs or dumps" },
 	{ "stat", cmd_stat, "Count events, metrics and panels while a command runs" },
 	{ "top", cmd_top, "Watch the GPUs in a terminal" },
 	{ "export", cmd_export, "Feed Prometheus or InfluxDB" },

@@ -16,6 +16,8 @@ struct load_options {
 	char *time;
 	char *gpus;
 	char *chip;
+	/* Notes start with the path of their run. */
+	bool is_one_of_several;
 };
 
 /* Likewise, and then what selection_read() makes of @inputs and @norm_name. */

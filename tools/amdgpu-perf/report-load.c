@@ -142,10 +142,16 @@ struct run *input_load(const char *path, const struct load_options *options, GEr
 		g_prefix_error(error, "%s: --time: ", path);
 		ok = false;
 	}
-	if (ok)
-		show_notes(run->notes);
-	else
+	if (!ok) {
 		g_clear_pointer(&run, run_free);
+		return NULL;
+	}
+	for_each_item(const char, note, run->notes) {
+		if (options->is_one_of_several && !g_str_has_prefix(note, path))
+			complain("%s: %s", path, note);
+		else
+			complain("%s", note);
+	}
 	return run;
 }
 

@@ -109,6 +109,7 @@ struct device {
  * @discarded: why the pass after those has no values although it ran, or NULL
  * @started_ns: when the latest pass began, by monotonic_ns(), plus the length of its pauses
  * @paused: nothing is being counted, and the pass's time stands still
+ * @repeats: the runs that measure_keep_run() has kept, or NULL
  * @recent_ns: the length of the latest interval
  */
 struct measure {
@@ -122,6 +123,7 @@ struct measure {
 	const char *discarded;
 	uint64_t started_ns;
 	bool paused;
+	struct repeats *repeats;
 	uint64_t recent_ns;
 };
 
@@ -160,6 +162,13 @@ void measure_sample(struct measure *measure);
 void measure_stop(struct measure *measure);
 /* Gives the latest pass of a replay a @reason, which is not copied, in place of its values. */
 void measure_discard_pass(struct measure *measure, const char *reason);
+
+/* repeats.c: counting the same command again */
+
+/* Keeps the values of a run whose passes are all done and written, and is ready for another. */
+void measure_keep_run(struct measure *measure);
+/* Ends that: the readings become the mean of the runs that were kept. */
+void measure_take_mean(struct measure *measure);
 
 /* values.c: results */
 

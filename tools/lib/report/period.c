@@ -15,6 +15,8 @@ struct printer {
 	double time;
 	int name_width;
 	int unit_width;
+	/* Of the value being printed, between repeated runs, in percent; or NaN. */
+	double deviation;
 };
 
 /* A value that missed a process has less coverage too, but is never scaled for that. */
@@ -51,6 +53,8 @@ static void print_record(const struct printer *printer, const struct item *item,
 		{ "column", column, FIELD_OPTIONAL },
 		{ "doubt", value->doubt, FIELD_OPTIONAL },
 		{ "others", value->others, FIELD_OPTIONAL },
+		{ "deviation", isfinite(printer->deviation) ? exact_text(printer->deviation) : NULL,
+		  extra_number },
 		{},
 	};
 
@@ -93,6 +97,8 @@ static void print_item(const struct printer *printer, const struct item *item,
 				is_scaled(value) ? "scaled" : "partial");
 	else if (!value->reason)
 		g_string_assign(remark, "100%");
+	if (!value->reason && isfinite(printer->deviation))
+		g_string_append_printf(remark, "; +- %.2f%%", printer->deviation);
 	if (item->of)
 		g_string_append_printf(remark, "; of %s", item->of);
 	if (value->missed)
@@ -103,19 +109,46 @@ static void print_item(const struct printer *printer, const struct item *item,
 			 value->reason ? "-" : number, item->unit, remark->str);
 }
 
+/* The standard deviation of the sum of @items between repeated runs, in percent of its mean. */
+static double deviation_of(const struct item *const *items, unsigned int nr_items)
+{
+	unsigned int runs = items[0]->repeats ? items[0]->repeats->len : 0;
+	g_autofree double *sums = g_new0(double, runs);
+	double mean, deviation;
+
+	/* A ratio of several GPUs is no sum. */
+	if (runs < 2 ||
+	    (nr_items > 1 && items[0]->formula && !formula_is_additive(items[0]->formula)))
+		return NAN;
+	for (unsigned int run = 0; run < runs; run++) {
+		for (unsigned int i = 0; i < nr_items; i++)
+			sums[run] += g_array_index(items[i]->repeats, double, run);
+		if (isnan(sums[run]))
+			return NAN;
+	}
+	mean = calc_mean(sums, runs);
+	deviation = calc_deviation(sums, runs);
+	return deviation ? 100 * deviation / fabs(mean) : 0;
+}
+
 /* @items are one name on each of the GPUs. */
-static void print_name(const struct printer *printer, const struct item *const *items,
+static void print_name(struct printer *printer, const struct item *const *items,
 		       unsigned int nr_items)
 {
 	struct value total;
 
 	if (printer->output->sum && nr_items > 1 &&
-	    eval_total(items, nr_items, printer->period, &total))
+	    eval_total(items, nr_items, printer->period, &total)) {
+		printer->deviation = deviation_of(items, nr_items);
 		print_item(printer, items[0], NULL, &total);
-	else
-		for (unsigned int i = 0; i < nr_items; i++)
+	} else {
+		for (unsigned int i = 0; i < nr_items; i++) {
+			printer->deviation = deviation_of(&items[i], 1);
 			print_item(printer, items[i], items[i]->gpu,
 				   &items[i]->values[printer->period]);
+		}
+	}
+	printer->deviation = NAN;
 }
 
 static void print_items(struct printer *printer, const GPtrArray *all)
@@ -186,7 +219,7 @@ static bool is_idle(const struct run_gpu *gpu, enum period period)
 void print_period(struct output *output, const struct run *run, enum period period,
 		  const GPtrArray *panels, enum norm norm)
 {
-	struct printer printer = { output, period, -1, strlen("Name"), strlen("Unit") };
+	struct printer printer = { output, period, -1, strlen("Name"), strlen("Unit"), NAN };
 	const struct run_gpu *first = run->gpus->pdata[0];
 	g_autoptr(GString) idle = g_string_new(NULL);
 	bool hide_idle = false;

@@ -35,7 +35,7 @@ void print_line(FILE *out, const char *format, ...)
 	fprintf(out, "%s\n", clean);
 }
 
-static void print_rows(const struct sheet *sheet, FILE *out)
+void sheet_print_rows(const struct sheet *sheet, FILE *out)
 {
 	g_autoptr(GByteArray) numeric = g_byte_array_new();
 	g_autoptr(GPtrArray) reasons = string_list_new();
@@ -75,7 +75,7 @@ static void print_sheet(const struct sheet *sheet, FILE *out)
 	if (*sheet->title || !sheet->panel)
 		print_line(out, "%u %s", sheet->id, sheet->title);
 	if (sheet->rows->len)
-		print_rows(sheet, out);
+		sheet_print_rows(sheet, out);
 	if (sheet->note)
 		print_line(out, "  (%s)", sheet->note);
 }

@@ -6,7 +6,6 @@
 
 #include "sheet.h"
 
-#define GROUP_TABLE	   9
 #define UNATTRIBUTED_TABLE 8
 #define UNATTRIBUTED	   "(unattributed)"
 
@@ -136,6 +135,16 @@ static bool is_worth_showing(const struct filling *filling, const struct value *
 				  !strcmp(cell->reason, ESTIMATE_TOO_SELDOM)));
 }
 
+/* For the cell that comes next. */
+static void add_noise(const struct filling *filling, struct sheet_row *row, const struct calc *calc)
+{
+	struct noise noise = eval_noise(&filling->scope, calc);
+
+	row->noises = row->noises ?: g_array_new(false, true, sizeof(noise));
+	g_array_set_size(row->noises, row->cells->len);
+	g_array_append_val(row->noises, noise);
+}
+
 static void add_cells(const struct filling *filling, struct sheet_row *row, const struct calc *calc,
 		      const struct panel_column *column)
 {
@@ -155,6 +164,9 @@ static void add_cells(const struct filling *filling, struct sheet_row *row, cons
 					 summary->reduce);
 		}
 		row->is_measured |= is_worth_showing(filling, &cell);
+		if (filling->report->flags & REPORT_NOISE && !cell.reason &&
+		    column->kind != PANEL_BOX)
+			add_noise(filling, row, calc);
 		sheet_add_cell(filling->sheet, cell);
 	}
 	g_free(series.rows);

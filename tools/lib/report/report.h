@@ -18,6 +18,8 @@ enum report_flags {
 	REPORT_WIDE = 4,
 	/* Tables of names also get the column Total for a whole GPU, as built-in panels do. */
 	REPORT_TOTALS = 8,
+	/* Also estimate the noise of each cell. */
+	REPORT_NOISE = 16,
 };
 
 /**

@@ -14,6 +14,7 @@ static void free_row(void *data)
 
 	g_array_unref(row->cells);
 	g_ptr_array_unref(row->each);
+	g_clear_pointer(&row->noises, g_array_unref);
 	g_clear_pointer(&row->points, g_array_unref);
 	g_free(row);
 }

@@ -3,7 +3,12 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
+#include <eval/noise.h>
+
 #include "report.h"
+
+/* The table of a group's Dispatches and Duration. */
+#define GROUP_TABLE 9
 
 /* The most points of a time line; more rows than that are averaged. */
 #define SHEET_MAX_POINTS 120
@@ -26,6 +31,7 @@ struct sheet_point {
  * @is_measured: REPORT_ONLY_MEASURED keeps it
  * @cells: a struct value for each column
  * @each: with REPORT_WIDE, the struct column behind each cell that has a value for each dispatch
+ * @noises: with REPORT_NOISE, the struct noise of its first so many cells; or NULL
  * @points: its first formula over time, as struct sheet_point; or NULL
  */
 struct sheet_row {
@@ -39,6 +45,7 @@ struct sheet_row {
 	bool is_measured;
 	GArray *cells;
 	GPtrArray *each;
+	GArray *noises;
 	GArray *points;
 };
 
@@ -135,5 +142,8 @@ char *sheet_describe_gpu(const struct run_gpu *gpu, const struct frame *frame);
  * @footnotes, a string_list_new().
  */
 GPtrArray *sheet_grid(const struct sheet *sheet, GByteArray *numeric, GPtrArray *footnotes);
+
+/* That table and its footnotes, as text. */
+void sheet_print_rows(const struct sheet *sheet, FILE *out);
 
 #endif /* REPORT_SHEET_H */

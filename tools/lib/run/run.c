@@ -27,8 +27,11 @@ static const char *const synonyms[][4] = {
 
 static void free_item(void *data)
 {
-	formula_free(((struct item *)data)->formula);
-	g_free(data);
+	struct item *item = data;
+
+	formula_free(item->formula);
+	g_clear_pointer(&item->repeats, g_array_unref);
+	g_free(item);
 }
 
 static void free_gpu(void *data)
@@ -39,6 +42,7 @@ static void free_gpu(void *data)
 	g_hash_table_unref(gpu->layouts);
 	frame_free(gpu->counts);
 	frame_free(gpu->intervals);
+	frame_free(gpu->repeats);
 	frame_free(gpu->unattributed);
 	g_ptr_array_unref(gpu->asked);
 	g_clear_pointer(&gpu->census.processes, g_array_unref);
@@ -104,6 +108,7 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	gpu->layouts = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
+	gpu->repeats = frame_new();
 	gpu->unattributed = frame_new();
 	gpu->asked = g_ptr_array_new_with_free_func(g_free);
 	gpu->recent = frame_new();

@@ -50,6 +50,7 @@ struct run_property {
  * @reason: why this GPU cannot measure it, or NULL
  * @formula: NULL for a plain count
  * @is_extreme: that count is of the largest or smallest instance
+ * @repeats: with stat -r, its value in each run as a double, or NaN; otherwise NULL
  * @values: for each period; counting gives a count's, and eval_items() a formula's
  */
 struct item {
@@ -63,6 +64,7 @@ struct item {
 	const char *reason;
 	struct formula *formula;
 	bool is_extreme;
+	GArray *repeats;
 	struct value values[NR_PERIODS];
 };
 
@@ -77,6 +79,7 @@ struct item {
  * @origin_ns: in a dump, the timestamp that the times in @counts are counted from
  * @counts: one row for the whole run, or a row for each dispatch
  * @intervals: a row for each interval
+ * @repeats: a row for each run of stat -r, of which @counts is the mean
  * @unattributed: with dispatches, one period with the counts of work outside them; or no row
  * @asked: the names that "record" was given, each a struct run_property; the text is its formula
  *	if it is no plain count, or else NULL
@@ -96,6 +99,7 @@ struct run_gpu {
 	uint64_t origin_ns;
 	struct frame *counts;
 	struct frame *intervals;
+	struct frame *repeats;
 	struct frame *unattributed;
 	GPtrArray *asked;
 	struct run_census census;

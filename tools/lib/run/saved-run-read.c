@@ -192,7 +192,7 @@ struct run_gpu *saved_gpu_of(struct saved_reader *reader, json_t *line, bool is_
 
 static bool read_record(struct saved_reader *reader, const char *type, json_t *line)
 {
-	bool is_total = !strcmp(type, "total");
+	bool is_total = !strcmp(type, "total"), is_repeat = !strcmp(type, "repeat");
 	struct run_gpu *gpu;
 
 	if (!strcmp(type, "gpu")) {
@@ -202,11 +202,13 @@ static bool read_record(struct saved_reader *reader, const char *type, json_t *l
 	}
 	if (reader->rows)
 		return rows_read_line(reader, type, line);
-	if (!is_total && strcmp(type, "interval"))
+	if (!is_total && !is_repeat && strcmp(type, "interval"))
 		return true;
 	gpu = saved_gpu_of(reader, line, false);
 	if (gpu && is_total && gpu->counts->nr_rows)
 		return saved_error(reader, "a second 'total' line for GPU %u", gpu->number);
+	if (gpu && is_repeat)
+		return read_period(reader, gpu->repeats, line);
 	return gpu && read_period(reader, is_total ? gpu->counts : gpu->intervals, line);
 }
 

@@ -114,6 +114,7 @@ bool run_save(const struct run *run, const char *path, GError **error)
 	for_each_item(const struct run_gpu, gpu, run->gpus) {
 		write_line(file, pack_gpu(gpu));
 		write_periods(file, "interval", gpu->number, gpu->intervals);
+		write_periods(file, "repeat", gpu->number, gpu->repeats);
 		write_periods(file, "total", gpu->number, gpu->counts);
 	}
 	write_line(file, json_pack("{ss}", "type", "end"));
