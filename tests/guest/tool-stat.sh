@@ -45,6 +45,11 @@ is "intervals add up, to the last moment" \
 is "report reads the saved run" "$(amdgpu-perf report --from run -e TCC_HIT --json | jq .value)" \
 	$((320 * n))
 
+is "-r gives the mean of runs that agree" \
+	"$(values -r 3 -g 0 -e TCC_HIT --save repeats bash -c "$load") $(jq .deviation stat.json)" "$hits 0"
+is "which diff reads" \
+	"$(amdgpu-perf diff repeats run -e TCC_HIT --json | jq 'select(.name == "TCC_HIT").before')" "$hits"
+
 mkfifo control ack
 tell() { echo "echo $1 >control; read -r _ <ack"; }
 is "--control counts exactly the regions" \

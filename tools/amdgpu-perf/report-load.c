@@ -15,19 +15,15 @@ static uint64_t parse_number(const char *option, const char *text)
 	return number;
 }
 
-/* rocprof's forms: 3, 3: and 3:9, which ends before 9. */
 static struct run_filter parse_filter(const struct load_options *options)
 {
-	struct run_filter filter = { .kernels = options->kernels };
-	g_auto(GStrv) ends = g_strsplit(options->dispatches ?: "0:", ":", 2);
+	g_autoptr(GError) error = NULL;
+	struct dispatch_filter range;
 
-	filter.first = parse_number("--dispatch", ends[0] ?: "");
-	if (ends[1] && !*ends[1])
-		return filter;
-	filter.end = ends[1] ? parse_number("--dispatch", ends[1]) : filter.first + 1;
-	if (filter.end <= filter.first)
-		usage_error("--dispatch %s is empty: the end is left out", options->dispatches);
-	return filter;
+	if (!dispatch_filter_set_range(&range, options->dispatches ?: "0:", &error))
+		usage_error("--dispatch: %s", error->message);
+	return (struct run_filter){ options->kernels, range.first,
+				    range.end == UINT64_MAX ? 0 : range.end };
 }
 
 static bool pick_gpus(struct run *run, const char *path, const char *list, GError **error)
