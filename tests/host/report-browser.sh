@@ -1,6 +1,6 @@
 #!/bin/bash
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
-# What a reader sees of report's pages in a real browser, which starts once for all of them.
+# What a reader sees of the pages of report and diff. The browser starts once for all of them.
 # shellcheck source=tests/lib/tap.sh
 # shellcheck disable=SC2016 # The variables are jq's.
 . "$(dirname "$0")/../lib/tap.sh"
@@ -58,6 +58,16 @@ made_up few '[
 page few report --from "$tmp/few.jsonl"
 page regions report --from "$tmp/few.jsonl" --by region -e TCC_HIT
 
+made_up faster '[
+	{name: "stream(float*)", us: 900, gbs: 1400, gflops: 350, busy: 5, calls: 4},
+	{name: $name, us: 300, gbs: 500, gflops: 2000, of: "F16", busy: 20},
+	{name: "copy", us: 400, gbs: 614.4, gflops: 0, busy: 1},
+	{name: "gemm<double>", us: 350, gbs: 1400, gflops: 9800, of: "F64", busy: 45, calls: 4},
+	{name: "new", us: 50, gbs: 1, gflops: 1, busy: 1}]'
+page changed diff "$tmp"/{few,faster}.jsonl --gpu 0 --by kernel -M HBM_Bandwidth
+page same diff "$tmp"/{few,few}.jsonl --by kernel
+refuses "a page that cannot be written" 'No space' build/bin/amdgpu-perf diff "$tmp"/{few,few}.jsonl --html /dev/full
+
 # Their names have 700 characters, and differ in the middle.
 made_up many '[range(500) | {us: (30 + 9000 / (. + 1)), gbs: (20 + . * 37 % 1400), busy: (. % 90),
 	gflops: (1 + . * 13 % 900), of: ["F16", "F32", "F64"][. % 3],
@@ -73,6 +83,7 @@ done
 echo "<svg><circle cx='nan'/></svg>" >"$tmp/broken.html"
 cp $in/look.html "$tmp"
 options=(--headless --disable-{gpu,quic,sync,background-networking,component-update} --no-first-run
+	--no-proxy-server --host-resolver-rules='MAP * ~NOTFOUND'
 	--allow-file-access-from-files --enable-logging=stderr --virtual-time-budget=5000)
 [ "$(id -u)" != 0 ] || options+=(--no-sandbox)
 chromium "${options[@]}" --user-data-dir="$tmp/profile" --dump-dom "file://$tmp/look.html?$pages" \
@@ -80,7 +91,7 @@ chromium "${options[@]}" --user-data-dir="$tmp/profile" --dump-dom "file://$tmp/
 
 like "the console shows a page's errors" "$(grep CONSOLE "$tmp/log")" 'nan.*broken.html'
 is "and our pages have none" "$(grep CONSOLE "$tmp/log" | grep -v broken.html)" ''
-is "each page fits a telephone, has no dead link, and no name in it is an element" \
+is "each page fits three widths, has no dead link, and no name in it is an element" \
 	"$(jq -c 'map_values(select((.fits | not) or .dead_links > 0 or
 		(.tags | any(IN("mark", "script", "img", "link"))))) | keys' "$tmp/seen")" '[]'
 is "the names in a panel and a dump are text" "$(seen markup '.words | indices($name) | length')" 17
@@ -114,6 +125,15 @@ like "the summary of the GPUs" "$(seen few '.gpus[] | join("|")')" \
 is "dispatches have ticks" "$(seen few '.charts[0].ticks | join(" ")')" '0 6 11'
 is "so has time" "$(seen whole '.charts[0].ticks | join(" ")')" '0 0.5 1 1.5 2'
 like "a missed process is named" "$(seen whole '.charts[0].title')" 'without the work of pid 7'
+
+like "a comparison has times, limits and the kernels of one run" "$(seen changed '.changes[][1:] | join("|")')" \
+	'^gemm<double>vector compute → memory bandwidth\|2.8 ms\|1.4 ms\|-50.0%
+copymemory bandwidth → latency\|200 µs\|400 µs\|\+100.0%
+neveronly before no verdict\|100 µs\|– \{no value: .*
+newonly after latency\|– \{no value: [^|]*\|50 µs\|$'
+like "and shows where points were, with their marks" "$(seen changed '.trails[]')" \
+	'20000 GFLOP/s at 100 FLOP/byte.based on only 50%.*Before: 75.0% of the memory roof'
+is "a run against itself has no change" "$(seen same '.changes, (.words | test("No change"))')" $'[]\ntrue'
 
 complete='[.kernels[] | .verdict as $verdict | select(.point and (.rank[1] | contains($verdict)))] | length'
 is "each of 500 kernels has its point and its verdict" "$(seen many "$complete")" 500

@@ -17,6 +17,7 @@ struct options {
 	char *by_name;
 	char **thresholds;
 	struct diff_options diff;
+	char *html;
 	gboolean json;
 };
 
@@ -60,6 +61,15 @@ static int show_check(const struct diff *diff)
 					      EXIT_SUCCESS;
 }
 
+static bool write_html(const struct options *options, const struct diff *diff, GError **error)
+{
+	FILE *out = open_page(options->html, error);
+
+	if (out)
+		diff_print_html(diff, options->paths, out);
+	return out && close_page(out, options->html, error);
+}
+
 static int compare(struct options *options, struct run *const *runs)
 {
 	g_autoptr(Diff) diff = diff_new(runs[BEFORE], runs[AFTER], &options->diff);
@@ -70,11 +80,13 @@ static int compare(struct options *options, struct run *const *runs)
 		if (!add_pair(options, diff, pair, &error))
 			return fail(error);
 	diff_finish(diff);
+	if (options->html && !write_html(options, diff, &error))
+		return fail(error);
 	if (options->json)
 		diff_print_json(diff, stdout);
-	else
+	else if (!options->html)
 		diff_print_text(diff, stdout);
-	if (!options->json && options->diff.is_default && !options->by_name &&
+	if (!options->json && !options->html && options->diff.is_default && !options->by_name &&
 	    run_has_dispatches(runs[BEFORE]) && run_has_dispatches(runs[AFTER]))
 		puts("--by kernel compares each kernel.");
 	return show_check(diff);
@@ -112,6 +124,7 @@ int cmd_diff(int argc, char **argv)
 		  "Fail if a value changes by more, as with Duration=+5", "[NAME=][+|-]PERCENT" },
 		LOAD_OPTIONS(options.load),
 		JSON_OPTION(options.json),
+		HTML_OPTION(options.html),
 		{}
 	};
 	g_autoptr(GArray) limits = g_array_new(false, false, sizeof(struct diff_limit));
@@ -120,6 +133,8 @@ int cmd_diff(int argc, char **argv)
 	options.paths = parse_options(argc, argv, entries, "BEFORE AFTER", false);
 	if (g_strv_length(options.paths) != NR_SIDES)
 		usage_error("name two saved runs or dumps");
+	if (options.json && !g_strcmp0(options.html, "-"))
+		usage_error("--json and --html - both write to standard output");
 	for (char **text = options.thresholds; text && *text; text++) {
 		struct diff_limit limit;
 

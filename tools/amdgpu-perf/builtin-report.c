@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf report: evaluates panels and metrics on a saved run or a dump. */
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -118,16 +117,11 @@ static bool add_gpu(const struct options *options, struct report *report, const 
 
 static bool write_html(const struct report *report, const char *path, GError **error)
 {
-	FILE *out = strcmp(path, "-") ? fopen(path, "we") : stdout;
-	bool failed = !out;
+	FILE *out = open_page(path, error);
 
 	if (out)
 		report_print_html(report, out);
-	if (out && out != stdout) {
-		failed = ferror(out);
-		failed |= !!fclose(out);
-	}
-	return !failed || text_error(error, path, 0, "%s", g_strerror(errno));
+	return out && close_page(out, path, error);
 }
 
 static bool print(const struct options *options, const struct run *run, GError **error)
@@ -194,8 +188,7 @@ int cmd_report(int argc, char **argv)
 		JSON_OPTION(options.json),
 		{ "csv", 0, 0, G_OPTION_ARG_NONE, &options.csv,
 		  "Print one wide table, with a line for each dispatch or group", NULL },
-		{ "html", 0, 0, G_OPTION_ARG_FILENAME, &options.html,
-		  "Write one self-contained page; - is standard output", "FILE" },
+		HTML_OPTION(options.html),
 		{}
 	};
 	char **operands = parse_options(argc, argv, entries, "--from PATH", false);

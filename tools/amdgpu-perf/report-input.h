@@ -77,4 +77,14 @@ bool selection_is_given(const struct selection *selection);
 GPtrArray *selection_panels(const struct selection *selection, const struct run_gpu *gpu,
 			    GPtrArray *owned, GError **error);
 
+#define HTML_OPTION(path)                                                             \
+	{                                                                             \
+		"html", 0, 0, G_OPTION_ARG_FILENAME, &(path),                         \
+			"Write one self-contained page; - is standard output", "FILE" \
+	}
+
+/* The file of --html. */
+FILE *open_page(const char *path, GError **error);
+bool close_page(FILE *out, const char *path, GError **error);
+
 #endif /* AMDGPU_PERF_REPORT_INPUT_H */

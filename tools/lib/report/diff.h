@@ -185,4 +185,8 @@ char *diff_summarize(const struct diff *diff);
 void diff_print_text(const struct diff *diff, FILE *out);
 void diff_print_json(const struct diff *diff, FILE *out);
 
+/* html-diff.c. @paths are what the runs were read from. */
+
+void diff_print_html(const struct diff *diff, char *const *paths, FILE *out);
+
 #endif /* REPORT_DIFF_H */

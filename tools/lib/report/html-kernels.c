@@ -59,7 +59,7 @@ void html_put_limit(struct page *page, const struct finding *limit)
 }
 
 /* No rule fires on a value with any other mark. */
-static void put_sentence(struct page *page, const struct finding *finding)
+void html_put_sentence(struct page *page, const struct finding *finding)
 {
 	struct value least = { .coverage = 1 };
 	g_autofree char *marks = NULL;
@@ -83,7 +83,7 @@ static void put_ranked(struct page *page, const struct gpu_view *view, unsigned 
 		i + 1, view->gpu->number, i + 1, name);
 	html_put_limit(page, &kernel->verdict.limit);
 	html_raw(page, " ");
-	put_sentence(page, &kernel->verdict.limit);
+	html_put_sentence(page, &kernel->verdict.limit);
 	for_each_element(const struct finding, finding, kernel->verdict.findings)
 		html_put(page, " <span class='limit also'>%s</span>", finding->title);
 	html_raw(page, "</div></th>");
@@ -162,12 +162,6 @@ static void put_limit_shares(struct page *page, const struct gpu_view *view)
 	}
 }
 
-static void begin_rest(struct page *page, const struct gpu_view *view)
-{
-	html_put(page, "<details class='rest'><summary>Kernels %d to %u</summary>\n",
-		 HTML_TOP_KERNELS + 1, view->kernels->len);
-}
-
 void html_put_ranking(struct page *page, const struct gpu_view *view)
 {
 	unsigned int shown = view->kernels->len, all = view->ranking->kernels->len;
@@ -181,7 +175,7 @@ void html_put_ranking(struct page *page, const struct gpu_view *view)
 	html_raw(page, "</p>\n");
 	put_ranks(page, view, 0, MIN(shown, HTML_TOP_KERNELS));
 	if (shown > HTML_TOP_KERNELS) {
-		begin_rest(page, view);
+		html_begin_rest(page, "Kernels", view->kernels->len);
 		put_ranks(page, view, HTML_TOP_KERNELS, shown);
 		html_raw(page, "</details>\n");
 	}
@@ -197,7 +191,7 @@ static void put_finding(struct page *page, const struct finding *finding, const 
 	const char *lead = "Because";
 
 	html_put(page, "<div class='%s'><p><strong>", class);
-	put_sentence(page, finding);
+	html_put_sentence(page, finding);
 	html_raw(page, "</strong></p>");
 	if (finding->advice)
 		html_put(page, "<p>%s</p>", finding->advice);
@@ -307,7 +301,7 @@ void html_put_kernels(struct page *page, const struct gpu_view *view)
 	html_put_heading(page, view->gpu, "kernels", "Each kernel");
 	for (unsigned int i = 0; i < view->kernels->len; i++) {
 		if (i == HTML_TOP_KERNELS)
-			begin_rest(page, view);
+			html_begin_rest(page, "Kernels", view->kernels->len);
 		put_section(page, view, i);
 	}
 	if (view->kernels->len > HTML_TOP_KERNELS)

@@ -47,6 +47,12 @@ void html_put_heading(struct page *page, const struct run_gpu *gpu, const char *
 	html_put(page, "<h3 id='g%u-%s'>%s</h3>\n", gpu->number, id, title);
 }
 
+void html_begin_rest(struct page *page, const char *things, unsigned int count)
+{
+	html_put(page, "<details class='rest'><summary>%s %d to %u</summary>\n", things,
+		 HTML_TOP_KERNELS + 1, count);
+}
+
 void html_put_origin(struct page *page, const struct run *run)
 {
 	html_raw(page, "<dl class='origin'>");

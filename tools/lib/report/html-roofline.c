@@ -9,9 +9,15 @@
 #include "html.h"
 
 #define MAX_TICKS    7
-/* In percent of the plot: the height of a line of text, and the width of a rank. */
+/* In percent of the plot: the height of a line of text, the width of a rank, a visible move. */
 #define LABEL_HEIGHT 4.6
 #define RANK_WIDTH   4.0
+#define LEAST_MOVE   0.3
+
+/* In place of a level: the strip for work without FLOP, and the places of its two lines. */
+#define STRIP	  NR_LEVELS
+#define MEMORY_Y  20
+#define COMPUTE_Y 68
 
 /* The powers of ten at its ends. */
 struct axis {
@@ -29,6 +35,7 @@ struct axis {
  * @pipes: which have work
  * @ceilings: those of them with a known peak, the lowest first
  * @nr_ceilings: how many that is
+ * @strip_end: the percentage at the end of the strip
  */
 struct plot {
 	const struct gpu_view *view;
@@ -39,11 +46,19 @@ struct plot {
 	bool pipes[NR_PIPES];
 	enum pipe ceilings[NR_PIPES];
 	unsigned int nr_ceilings;
+	double strip_end;
 };
 
 struct place {
 	double x;
 	double y;
+};
+
+/* @text has its figures and its marks. */
+struct point {
+	struct place place;
+	bool is_marked;
+	char *text;
 };
 
 static bool is_positive(const struct value *value)
@@ -55,6 +70,31 @@ static bool has_point(const struct ranked_kernel *work, enum memory_level level)
 {
 	return is_positive(&work->roofline.flops) &&
 	       is_positive(&work->roofline.levels[level].intensity);
+}
+
+static bool is_plotted(const struct ranked_kernel *work)
+{
+	for (enum memory_level i = 0; i < NR_LEVELS; i++)
+		if (has_point(work, i))
+			return true;
+	return false;
+}
+
+/* A logarithmic axis has no 0, so work without FLOP is placed by its share of a roof alone. */
+static bool is_on_strip(const struct ranked_kernel *work)
+{
+	return !is_plotted(work) && !work->roofline.pct_of_roof.reason;
+}
+
+/* Only the first kernels of a comparison show where they were, as more would be a tangle. */
+static const struct ranked_kernel *earlier(const struct plot *plot, unsigned int i)
+{
+	const struct ranked_kernel *work = plot->works->pdata[i];
+	const struct gpu_view *before = plot->view->before;
+
+	if (!before || i >= HTML_TOP_KERNELS)
+		return NULL;
+	return work->name ? g_hash_table_lookup(before->by_name, work->name) : &before->all;
 }
 
 /* NaN changes nothing. */
@@ -83,18 +123,29 @@ static void add_ceiling(struct plot *plot, enum pipe pipe)
 			include(&plot->x, log10(peak) - log10(plot->view->roofs.memory[j].peak));
 }
 
+static bool include_point(struct plot *plot, const struct ranked_kernel *work,
+			  enum memory_level level)
+{
+	if (!work || !has_point(work, level))
+		return false;
+	include(&plot->x, log10(work->roofline.levels[level].intensity.number));
+	include(&plot->y, log10(work->roofline.flops.number));
+	return true;
+}
+
 /* The axes hold every point and every corner of the roofs, and there is room for labels. */
 static void lay_out(struct plot *plot)
 {
 	plot->x = (struct axis){ NAN, NAN };
 	plot->y = plot->x;
-	for_each_item(const struct ranked_kernel, work, plot->works) {
+	for (unsigned int place = 0; place < plot->works->len; place++) {
+		const struct ranked_kernel *work = plot->works->pdata[place];
+
 		for (enum memory_level i = 0; i < NR_LEVELS; i++) {
-			if (!has_point(work, i))
+			if (!include_point(plot, work, i))
 				continue;
 			plot->levels[i]++;
-			include(&plot->x, log10(work->roofline.levels[i].intensity.number));
-			include(&plot->y, log10(work->roofline.flops.number));
+			include_point(plot, earlier(plot, place), i);
 		}
 		for (enum pipe i = 0; i < NR_PIPES; i++)
 			plot->pipes[i] |= is_positive(&work->roofline.pipes[i].flops);
@@ -167,7 +218,7 @@ static void put_level_line(struct page *page, const struct plot *plot, const cha
 		 (struct place){ 100, y });
 }
 
-/* The labels of ceilings that are close together are stacked. */
+/* The labels of ceilings that are close together are stacked. A line that several share has no colour. */
 static void put_ceilings(struct page *page, const struct plot *plot, const struct roof *slope)
 {
 	double label_y = INFINITY;
@@ -175,81 +226,118 @@ static void put_ceilings(struct page *page, const struct plot *plot, const struc
 	for (unsigned int i = 0; i < plot->nr_ceilings; i++) {
 		const struct roof *roof = ceiling(plot, i);
 		g_autofree char *rate = html_format(roof->peak, "GFLOP/s");
+		bool is_shared = i && ceiling(plot, i - 1)->peak == roof->peak;
 
 		label_y = fmin(y_of(plot, log10(roof->peak)), label_y - LABEL_HEIGHT);
 		html_put(page, "<g class='p%d'>", plot->ceilings[i]);
-		put_level_line(page, plot, "roof", roof->peak, slope);
+		put_level_line(page, plot, is_shared ? "roof" : "roof own", roof->peak, slope);
 		if (roof->needs_packing)
-			put_level_line(page, plot, "roof half", roof->peak / 2, slope);
+			put_level_line(page, plot, "roof own half", roof->peak / 2, slope);
 		html_put(page, "<text class='ceiling' x='99%%' y='%.1f%%' dy='-7'>%s %s</text></g>",
 			 label_y, roof->label, rate);
 	}
 }
 
-/* A point's area grows with its share of the time. It is hollow if its @value has a mark. */
+/* False if @work has no point on the plot of @level, or on the STRIP. */
+static bool find_point(const struct plot *plot, const struct ranked_kernel *work,
+		       enum memory_level level, struct point *point)
+{
+	const struct roofline *roofline = work ? &work->roofline : NULL;
+	g_autofree char *x = NULL, *y = NULL, *marks = NULL;
+	struct value value;
+
+	if (!work || !(level == STRIP ? is_on_strip(work) : has_point(work, level)))
+		return false;
+	if (level == STRIP) {
+		value = roofline->pct_of_roof;
+		point->place = (struct place){ 100 * fmax(value.number / plot->strip_end, 0),
+					       roofline->roof.number ? COMPUTE_Y : MEMORY_Y };
+		y = html_format(value.number, "%");
+		x = g_strdup_printf("of the %s roof", roofline->roof.text);
+	} else {
+		value = roofline->levels[level].intensity;
+		point->place = (struct place){ x_of(plot, log10(value.number)),
+					       y_of(plot, log10(roofline->flops.number)) };
+		value_depend_on(&value, &roofline->flops);
+		y = html_format(roofline->flops.number, "GFLOP/s at");
+		x = html_format(value.number, "FLOP/byte");
+	}
+	marks = html_format_marks(&value);
+	point->is_marked = marks;
+	point->text = g_strdup_printf("%s %s%s%s", y, x, marks ? "\n" : "", marks ?: "");
+	return true;
+}
+
+static void put_trail(struct page *page, const struct ranked_kernel *work, const struct point *from,
+		      struct place to)
+{
+	if (hypot(from->place.x - to.x, from->place.y - to.y) < LEAST_MOVE)
+		return;
+	html_put(page, "<g class='trail p%d%s'><title>Before: %s</title>", work->roofline.main_pipe,
+		 from->is_marked ? " marked" : "", from->text);
+	put_line(page, "moved", from->place, to);
+	html_put(page, "<circle cx='%.1f%%' cy='%.1f%%' r='3'/></g>\n", from->place.x,
+		 from->place.y);
+}
+
+/* A point grows with its share of the time. */
 static void put_point(struct page *page, const struct plot *plot, unsigned int i,
-		      struct place place, const char *figures, const struct value *value)
+		      const struct point *point)
 {
 	const struct ranked_kernel *work = plot->works->pdata[i];
-	double radius = 3.5 +
-			(work->share.reason ? 2 : 0.7 * sqrt(CLAMP(work->share.number, 0, 100)));
+	double share = work->share.reason ? 10 : CLAMP(work->share.number, 0, 100);
 
-	g_autofree char *marks = html_format_marks(value);
-
-	html_put(page, "<a class='point p%d%s'", work->roofline.main_pipe, marks ? " marked" : "");
+	html_put(page, "<a class='point p%d%s'", work->roofline.main_pipe,
+		 point->is_marked ? " marked" : "");
 	if (work->name)
 		html_put(page, " href='#g%u-k%u'><title>%u. %s\n%s\n", plot->view->gpu->number,
 			 i + 1, i + 1, html_label(plot->view, work), work->verdict.limit.title);
 	else
 		html_raw(page, "><title>The whole run\n");
-	html_put(page, "%s%s%s</title><circle cx='%.1f%%' cy='%.1f%%' r='%.1f'/></a>\n", figures,
-		 marks ? "\n" : "", marks ?: "", place.x, place.y, radius);
+	html_put(page, "%s</title><circle cx='%.1f%%' cy='%.1f%%' r='%.1f'/></a>\n", point->text,
+		 point->place.x, point->place.y, 3.5 + 0.7 * sqrt(share));
 }
 
-/* The first kernels get their rank, unless it would cover another in @taken. */
-static void put_rank(struct page *page, const struct plot *plot, unsigned int i, struct place place,
-		     GArray *taken)
+/* The first kernels get their rank, unless it would cover that of an earlier one. */
+static void put_ranks(struct page *page, const struct plot *plot, const struct point *points)
 {
-	const struct ranked_kernel *work = plot->works->pdata[i];
+	g_autoptr(GArray) taken = g_array_new(false, false, sizeof(struct place));
 
-	if (i >= HTML_TOP_KERNELS || !work->name)
-		return;
-	for_each_element(const struct place, other, taken)
-		if (fabs(other->x - place.x) < RANK_WIDTH &&
-		    fabs(other->y - place.y) < LABEL_HEIGHT)
-			return;
-	g_array_append_val(taken, place);
-	html_put(page, "<text class='rank p%d' x='%.1f%%' y='%.1f%%' dy='21'>%u</text>",
-		 work->roofline.main_pipe, place.x, place.y, i + 1);
-}
+	for (unsigned int i = 0; i < MIN(plot->works->len, HTML_TOP_KERNELS); i++) {
+		const struct ranked_kernel *work = plot->works->pdata[i];
+		struct place place = points[i].place;
+		bool is_free = points[i].text && work->name;
 
-static struct place place_of(const struct plot *plot, const struct ranked_kernel *work,
-			     enum memory_level level)
-{
-	return (struct place){ x_of(plot, log10(work->roofline.levels[level].intensity.number)),
-			       y_of(plot, log10(work->roofline.flops.number)) };
+		for_each_element(const struct place, other, taken)
+			is_free &= fabs(other->x - place.x) >= RANK_WIDTH ||
+				   fabs(other->y - place.y) >= LABEL_HEIGHT;
+		if (!is_free)
+			continue;
+		g_array_append_val(taken, place);
+		html_put(page, "<text class='rank p%d' x='%.1f%%' y='%.1f%%' dy='21'>%u</text>",
+			 work->roofline.main_pipe, place.x, place.y, i + 1);
+	}
 }
 
 static void put_points(struct page *page, const struct plot *plot, enum memory_level level)
 {
-	const struct ranked_kernel *const *works = (void *)plot->works->pdata;
-	g_autoptr(GArray) taken = g_array_new(false, false, sizeof(struct place));
+	struct point *points = g_new0(struct point, plot->works->len);
 
 	/* Those that matter most come last, and so lie on top. */
 	for (unsigned int i = plot->works->len; i--;) {
-		struct value intensity = works[i]->roofline.levels[level].intensity;
-		g_autofree char *x = html_format(intensity.number, "FLOP/byte");
-		g_autofree char *y = html_format(works[i]->roofline.flops.number, "GFLOP/s");
-		g_autofree char *figures = g_strconcat(y, " at ", x, NULL);
+		struct point before = {};
 
-		value_depend_on(&intensity, &works[i]->roofline.flops);
-		if (has_point(works[i], level))
-			put_point(page, plot, i, place_of(plot, works[i], level), figures,
-				  &intensity);
+		if (!find_point(plot, plot->works->pdata[i], level, &points[i]))
+			continue;
+		if (find_point(plot, earlier(plot, i), level, &before))
+			put_trail(page, plot->works->pdata[i], &before, points[i].place);
+		put_point(page, plot, i, &points[i]);
+		g_free(before.text);
 	}
+	put_ranks(page, plot, points);
 	for (unsigned int i = 0; i < plot->works->len; i++)
-		if (has_point(works[i], level))
-			put_rank(page, plot, i, place_of(plot, works[i], level), taken);
+		g_free(points[i].text);
+	g_free(points);
 }
 
 static void put_plot(struct page *page, const struct plot *plot, enum memory_level level)
@@ -302,30 +390,17 @@ static void put_choices(struct page *page, const struct plot *plot)
 	html_raw(page, "</fieldset></div>\n");
 }
 
-static bool is_plotted(const struct ranked_kernel *work)
+static void put_strip(struct page *page, struct plot *plot)
 {
-	for (enum memory_level i = 0; i < NR_LEVELS; i++)
-		if (has_point(work, i))
-			return true;
-	return false;
-}
-
-/* A logarithmic axis has no 0, so work without FLOP is placed by its share of a roof alone. */
-static bool is_on_strip(const struct ranked_kernel *work)
-{
-	return !is_plotted(work) && !work->roofline.pct_of_roof.reason;
-}
-
-static void put_strip(struct page *page, const struct plot *plot)
-{
-	const struct ranked_kernel *const *works = (void *)plot->works->pdata;
-	g_autoptr(GArray) taken = g_array_new(false, false, sizeof(struct place));
-	g_autofree struct place *places = g_new(struct place, plot->works->len);
 	double end = 100;
 
-	for_each_item(const struct ranked_kernel, work, plot->works)
-		if (is_on_strip(work))
-			end = fmax(end, html_round_up(work->roofline.pct_of_roof.number));
+	for (unsigned int i = 0; i < plot->works->len; i++) {
+		const struct ranked_kernel *both[] = { plot->works->pdata[i], earlier(plot, i) };
+
+		for (size_t j = 0; j < ARRAY_SIZE(both) && both[j] && is_on_strip(both[j]); j++)
+			end = fmax(end, html_round_up(both[j]->roofline.pct_of_roof.number));
+	}
+	plot->strip_end = end;
 	html_raw(page, "<h4>Work with no counted FLOP</h4>\n<div class='plot strip'>"
 		       "<svg role='group' aria-label='Share of the roof'>");
 	for (int i = 0; i <= 4; i++) {
@@ -333,24 +408,10 @@ static void put_strip(struct page *page, const struct plot *plot)
 
 		html_put_x_tick(page, 25 * i, label);
 	}
-	html_put_y_tick(page, 20, "memory");
-	html_put_y_tick(page, 68, "compute");
+	html_put_y_tick(page, MEMORY_Y, "memory");
+	html_put_y_tick(page, COMPUTE_Y, "compute");
 	put_line(page, "roof", (struct place){ 1e4 / end, 0 }, (struct place){ 1e4 / end, 100 });
-	for (unsigned int i = plot->works->len; i--;) {
-		const struct roofline *roofline = &works[i]->roofline;
-		g_autofree char *share = html_format(roofline->pct_of_roof.number, "%");
-		g_autofree char *figures = NULL;
-
-		if (!is_on_strip(works[i]))
-			continue;
-		figures = g_strdup_printf("%s of the %s roof", share, roofline->roof.text);
-		places[i] = (struct place){ 100 * fmax(roofline->pct_of_roof.number / end, 0),
-					    roofline->roof.number ? 68 : 20 };
-		put_point(page, plot, i, places[i], figures, &roofline->pct_of_roof);
-	}
-	for (unsigned int i = 0; i < plot->works->len; i++)
-		if (is_on_strip(works[i]))
-			put_rank(page, plot, i, places[i], taken);
+	put_points(page, plot, STRIP);
 	html_raw(page, "</svg></div><p class='across'>Share of the roof above it. "
 		       "For compute, that is the time of its vector or matrix instructions.</p>\n");
 }
@@ -379,9 +440,14 @@ static void put_legend(struct page *page, const struct plot *plot, unsigned int 
 		plot->view->ranking ?
 			"Each point leads to its kernel. A larger one took more time, and a number is its rank." :
 			"The point is the whole run, without its idle time.");
+	if (plot->view->before)
+		html_put(page, " A dotted line shows how %s moved.",
+			 plot->view->ranking ? "one of the first kernels" : "it");
 	if (plot->nr_ceilings)
 		html_put(page, " A packed instruction counts as half its FLOP%s.",
-			 has_packed ? ", so a dashed line shows how high a point can get" : "");
+			 has_packed ?
+				 ", so a dashed line shows how high a point of its colour can get" :
+				 "");
 	html_raw(page, "</p>\n");
 	if (nr_absent)
 		html_put(

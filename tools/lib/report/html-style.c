@@ -26,7 +26,10 @@ static const char text[] =
 	".note{border-left:4px solid #e0a020;padding:.2rem .7rem;white-space:pre-line}"
 	"dl{display:flex;flex-wrap:wrap;gap:.2rem 1.8rem;margin:.4rem 0}dd{margin:0}"
 	"dl div{max-width:100%}.origin div{display:flex;gap:.5em}.origin dt{flex:none}"
-	".origin dd{min-width:0}";
+	".origin dd{min-width:0}"
+	".sides{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(22rem,100%),1fr));gap:.5rem 2rem}"
+	".better,.worse{font-weight:600;color:hsl(150 70% calc(var(--light) - 12%))}"
+	".worse{color:hsl(0 75% var(--light))}.failure{border-color:#d03020}.changes .bar{min-width:8rem}";
 
 static const char tables[] =
 	".scroll{overflow-x:auto}table{border-collapse:collapse;font-variant-numeric:tabular-nums}"
@@ -86,11 +89,12 @@ static const char plots[] =
 	"line{stroke:var(--line)}.nick{stroke:var(--dim)}"
 	".across{text-align:center;color:var(--dim);font-size:12px;max-width:60rem;"
 	"margin:0 1rem 0 3.2rem}"
-	".roof{stroke:var(--ink);stroke-width:2}.half{stroke-width:1;stroke-dasharray:5 4}"
+	".roof{stroke:var(--ink);stroke-width:2}.own{stroke:var(--c)}.half{stroke-width:1;stroke-dasharray:5 4}"
 	".slope,.ceiling,.rank{font-weight:600;fill:var(--ink);paint-order:stroke;"
 	"stroke:var(--paper);stroke-width:3px;pointer-events:none;text-anchor:middle}"
 	".slope{rotate:atan(-1*var(--rise)/var(--shape))}.ceiling{text-anchor:end;fill:var(--c)}"
-	".point{--c:var(--dim)}"
+	".point,.trail{--c:var(--dim)}.trail circle{opacity:.6}"
+	".moved{stroke:var(--c);stroke-width:1.5;stroke-dasharray:2 3}"
 	"circle{fill:var(--c);fill-opacity:.75;stroke:var(--paper)}"
 	".marked circle{fill-opacity:0;stroke:var(--c);stroke-width:2}"
 	".point:hover circle,.point:focus circle{stroke:var(--ink);stroke-width:2}"
@@ -100,6 +104,8 @@ static const char plots[] =
 	"input{accent-color:var(--c,var(--mark));vertical-align:-.15em}";
 
 static const char narrow[] =
+	"@media(min-width:52.01rem) and (max-width:74rem){.memory{font-size:.9em}"
+	".memory small{display:block;line-height:1}.link{grid-template-rows:3.7em auto 1.45em 2.25em}}"
 	"@media(max-width:52rem){"
 	".memory{flex-direction:column;align-items:stretch;max-width:26rem;margin-inline:auto}"
 	".box{min-height:0;white-space:normal}.box span{display:inline-block;margin:0 .4em}"
@@ -109,7 +115,7 @@ static const char narrow[] =
 	"padding:.4rem 0 .4rem 2.2rem;border-bottom:1px solid var(--line)}"
 	".ranking tr>*{border:0;padding:0 0 .2rem;text-align:left}"
 	".ranking tr>:first-child{width:1.2rem;margin-left:-2.2rem}"
-	".ranking tbody th{width:100%;min-width:0}.ranking .bar{background:none;min-width:0}"
+	".ranking tbody th{width:100%;min-width:0}.ranking td.bar{background:none;min-width:0}"
 	".ranking [data-label]::before{content:attr(data-label) ' ';color:var(--dim)}}"
 	"@media(max-width:40rem){:root{--shape:.9}th,td{padding:.2rem .4rem}}";
 

@@ -19,11 +19,9 @@ static int find_bar(const struct sheet *sheet, const struct sheet_row *row)
 	return html_is_percent(row->unit) ? first : -1;
 }
 
-static void put_row(struct page *page, const struct sheet *sheet, const struct sheet_row *row,
-		    char **texts, const GByteArray *numeric)
+static void put_row(struct page *page, const struct sheet_row *row, char **texts,
+		    const GByteArray *numeric, int bar)
 {
-	int bar = find_bar(sheet, row);
-
 	html_raw(page, "<th scope='row'");
 	if (row->description && *row->description)
 		html_put(page, " title='%s'", row->description);
@@ -46,7 +44,7 @@ static void put_row(struct page *page, const struct sheet *sheet, const struct s
 	}
 }
 
-static void put_table(struct page *page, const struct sheet *sheet)
+static void put_rows(struct page *page, const struct sheet *sheet, bool has_bars)
 {
 	g_autoptr(GByteArray) numeric = g_byte_array_new();
 	g_autoptr(GPtrArray) grid = sheet_grid(sheet, numeric, page->marks);
@@ -64,7 +62,8 @@ static void put_table(struct page *page, const struct sheet *sheet)
 
 	for (unsigned int i = 0; i < sheet->rows->len; i++) {
 		html_raw(page, "<tr>");
-		put_row(page, sheet, sheet->rows->pdata[i], texts[i + 1], numeric);
+		put_row(page, sheet->rows->pdata[i], texts[i + 1], numeric,
+			has_bars ? find_bar(sheet, sheet->rows->pdata[i]) : -1);
 		if (has_lines) {
 			html_raw(page, "<td>");
 			html_put_line(page, sheet->rows->pdata[i]);
@@ -76,22 +75,27 @@ static void put_table(struct page *page, const struct sheet *sheet)
 	html_put_marks(page);
 }
 
-static void put_sheet(struct page *page, const struct sheet *sheet, unsigned int number)
+void html_put_table(struct page *page, const struct sheet *sheet, bool has_bars)
 {
 	bool folded = sheet->rows->len > MAX_OPEN_ROWS;
 
-	if (sheet->panel && *sheet->panel)
-		html_put(page, "<h4 id='t%u'>%s</h4>\n", number, sheet->panel);
-	if (*sheet->title || (!sheet->panel && !sheet->is_unattributed))
-		html_put(page, "<h5>%u %s</h5>\n", sheet->id, sheet->title);
 	if (folded)
 		html_put(page, "<details><summary>%u rows</summary>\n", sheet->rows->len);
 	if (sheet->rows->len)
-		put_table(page, sheet);
+		put_rows(page, sheet, has_bars);
 	if (folded)
 		html_raw(page, "</details>\n");
 	if (sheet->note)
 		html_put(page, "<p class='dim'>(%s)</p>\n", sheet->note);
+}
+
+static void put_sheet(struct page *page, const struct sheet *sheet, unsigned int number)
+{
+	if (sheet->panel && *sheet->panel)
+		html_put(page, "<h4 id='t%u'>%s</h4>\n", number, sheet->panel);
+	if (*sheet->title || (!sheet->panel && !sheet->is_unattributed))
+		html_put(page, "<h5>%u %s</h5>\n", sheet->id, sheet->title);
+	html_put_table(page, sheet, true);
 }
 
 void html_put_group(struct page *page, const struct report *report, unsigned int first)

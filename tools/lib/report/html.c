@@ -4,16 +4,12 @@
 
 #include "html.h"
 
-/* The GPUs share this many. A kernel takes about 5 kB of the page. */
-#define MAX_KERNELS 2000
-
-static void free_view(void *data)
+void gpu_view_free(struct gpu_view *view)
 {
-	struct gpu_view *view = data;
-
 	g_clear_pointer(&view->own, ranking_free);
 	g_ptr_array_unref(view->kernels);
 	g_clear_pointer(&view->labels, g_hash_table_unref);
+	g_hash_table_unref(view->by_name);
 	g_hash_table_unref(view->groups);
 	g_free(view);
 }
@@ -27,9 +23,8 @@ static void rank(struct gpu_view *view)
 {
 	const struct report *report = view->report;
 	struct sheet **sheets = (struct sheet **)report->sheets->pdata;
-	unsigned int room = MAX_KERNELS / report->run->gpus->len;
+	unsigned int room = HTML_MAX_KERNELS / view->gpu->run->gpus->len;
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
-	g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
 
 	view->ranking = report_ranking(report, view->gpu);
 	if (!view->ranking) {
@@ -42,17 +37,17 @@ static void rank(struct gpu_view *view)
 			break;
 		g_ptr_array_add(view->kernels, kernel);
 		g_ptr_array_add(names, (char *)kernel->short_name);
-		g_hash_table_add(shown, (char *)kernel->name);
+		g_hash_table_insert(view->by_name, (char *)kernel->name, kernel);
 	}
 	view->labels = html_shorten_all(names);
 	for (unsigned int i = 0; i < report->sheets->len; i++)
 		if (sheets[i]->gpu == view->gpu && sheets[i]->is_first && is_kernel(sheets[i]) &&
-		    g_hash_table_contains(shown, sheets[i]->group))
+		    g_hash_table_contains(view->by_name, sheets[i]->group))
 			g_hash_table_insert(view->groups, (char *)sheets[i]->group,
 					    GUINT_TO_POINTER(i + 1));
 }
 
-static struct gpu_view *view_new(const struct report *report, const struct run_gpu *gpu)
+struct gpu_view *gpu_view_new(const struct report *report, const struct run_gpu *gpu)
 {
 	const struct value absent = { .reason = "nothing was counted" };
 	struct scope scope = { gpu, gpu->counts, .norm = NORM_KERNEL };
@@ -61,6 +56,7 @@ static struct gpu_view *view_new(const struct report *report, const struct run_g
 	view->report = report;
 	view->gpu = gpu;
 	view->kernels = g_ptr_array_new();
+	view->by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	view->groups = g_hash_table_new(g_str_hash, g_str_equal);
 	roofs_find(gpu, &view->roofs);
 	if (frame_has_dispatches(gpu->counts) && gpu->counts->nr_rows) {
@@ -102,7 +98,7 @@ static void put_other_groups(struct page *page, const struct gpu_view *view)
 	}
 }
 
-static void put_pictures(struct page *page, const struct gpu_view *view)
+void html_put_answers(struct page *page, const struct gpu_view *view)
 {
 	const struct run_gpu *gpu = view->gpu;
 
@@ -122,6 +118,12 @@ static void put_pictures(struct page *page, const struct gpu_view *view)
 	}
 	if (view->ranking)
 		html_put_kernels(page, view);
+}
+
+static void put_charts(struct page *page, const struct gpu_view *view)
+{
+	const struct run_gpu *gpu = view->gpu;
+
 	if (!html_put_time_lines(page, view))
 		html_put(page, "<p class='dim'>Time lines need %s.</p>\n",
 			 view->ranking ? "counts of two dispatches or more, and no --by" :
@@ -137,8 +139,10 @@ static void put_sections(struct page *page, const struct gpu_view *view)
 {
 	if (view->ranking)
 		html_put_ranking(page, view);
-	if (view->gpu->counts->nr_rows)
-		put_pictures(page, view);
+	if (view->gpu->counts->nr_rows) {
+		html_put_answers(page, view);
+		put_charts(page, view);
+	}
 	html_put_tables(page, view);
 	put_other_groups(page, view);
 }
@@ -164,11 +168,11 @@ static void put_gpu(struct page *page, const struct gpu_view *view)
 
 void report_print_html(const struct report *report, FILE *out)
 {
-	g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func(free_view);
+	g_autoptr(GPtrArray) views = g_ptr_array_new_with_free_func((GDestroyNotify)gpu_view_free);
 	struct page page = html_begin(out, "amdgpu-perf report", report->run->command);
 
 	for_each_item(const struct run_gpu, gpu, report->run->gpus)
-		g_ptr_array_add(views, view_new(report, gpu));
+		g_ptr_array_add(views, gpu_view_new(report, gpu));
 	html_put_origin(&page, report->run);
 	if (views->len > 1)
 		html_put_summary(&page, views);

@@ -9,6 +9,8 @@
 
 /* So many kernels are in view at first; the rest of a list is folded away. */
 #define HTML_TOP_KERNELS 10
+/* The GPUs share this many. A kernel takes about 5 kB of the page. */
+#define HTML_MAX_KERNELS 2000
 
 /**
  * struct page - a page being written
@@ -29,10 +31,12 @@ struct page {
  * @ranking: of its dispatches, or NULL if it has none
  * @own: the same if the report had none, so that it is to be freed
  * @kernels: those of @ranking that the page has room for; perhaps none
+ * @by_name: the same by their whole names
  * @labels: see html_label()
  * @roofs: its peaks
  * @all: its work together. Without a @ranking, only the roofline is filled in.
  * @groups: for each kernel that has tables of its own, one more than the index of the first
+ * @before: in a comparison, what the roofline shows its kernels to have come from; or NULL
  */
 struct gpu_view {
 	const struct report *report;
@@ -40,15 +44,24 @@ struct gpu_view {
 	const struct ranking *ranking;
 	struct ranking *own;
 	GPtrArray *kernels;
+	GHashTable *by_name;
 	GHashTable *labels;
 	struct roofs roofs;
 	struct ranked_kernel all;
 	GHashTable *groups;
+	const struct gpu_view *before;
 };
 
 /* What the page calls one of a view's kernels. */
 #define html_label(view, kernel) \
 	((const char *)g_hash_table_lookup((view)->labels, (kernel)->short_name))
+
+/* html.c */
+
+struct gpu_view *gpu_view_new(const struct report *report, const struct run_gpu *gpu);
+void gpu_view_free(struct gpu_view *view);
+/* The roofline, the memory hierarchy and each kernel of a GPU that has counts. */
+void html_put_answers(struct page *page, const struct gpu_view *view);
 
 /* html-page.c */
 
@@ -62,6 +75,8 @@ void html_end(struct page *page);
 /* Begins a section of @gpu, and adds it to the page's links. */
 void html_put_heading(struct page *page, const struct run_gpu *gpu, const char *id,
 		      const char *title);
+/* Opens the <details> that holds a list of @count @things, after the first HTML_TOP_KERNELS. */
+void html_begin_rest(struct page *page, const char *things, unsigned int count);
 /* The command, host, date and notes of a run. */
 void html_put_origin(struct page *page, const struct run *run);
 
@@ -105,6 +120,8 @@ void html_put_y_tick(struct page *page, double y, const char *label);
 
 /* html-tables.c */
 
+/* With its footnotes and its note, but no title. A bar is for one percentage of a row. */
+void html_put_table(struct page *page, const struct sheet *sheet, bool has_bars);
 /* The GPU's tables that are about no group of dispatches. */
 void html_put_tables(struct page *page, const struct gpu_view *view);
 /* The tables of the group that begins with sheet @first. */
@@ -113,6 +130,7 @@ void html_put_group(struct page *page, const struct report *report, unsigned int
 /* html-kernels.c */
 
 void html_put_limit(struct page *page, const struct finding *limit);
+void html_put_sentence(struct page *page, const struct finding *finding);
 void html_put_ranking(struct page *page, const struct gpu_view *view);
 void html_put_kernels(struct page *page, const struct gpu_view *view);
 
