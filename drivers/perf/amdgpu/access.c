@@ -50,6 +50,30 @@ bool amdgpu_perf_has_room(struct amdgpu_perf_gpu *gpu)
 		callers_events(gpu, MAX_EVENTS_PER_USER) < MAX_EVENTS_PER_USER);
 }
 
+/* The first @room processes with an event that yields to none, by their ids for the caller. */
+unsigned int amdgpu_perf_list_clients(struct amdgpu_perf_gpu *gpu, pid_t *clients,
+				      unsigned int room)
+{
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+	unsigned int count = 0;
+
+	mutex_lock(&gpu->mutex);
+	amdgpu_perf_for_each_pmu(pmu, gpu) {
+		list_for_each_entry(event, &pmu->events, node) {
+			pid_t pid = pid_vnr(event->opener);
+			unsigned int i = 0;
+
+			while (i < count && clients[i] != pid)
+				i++;
+			if (i == count && count < room && event->rank <= AMDGPU_PERF_PLAIN_RANK)
+				clients[count++] = pid;
+		}
+	}
+	mutex_unlock(&gpu->mutex);
+	return count;
+}
+
 /* Anyone can read the sync file, but only those who count can bring a sample forward. */
 bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu)
 {

@@ -184,7 +184,9 @@ static void tally(const struct amdgpu_perf_event *event, int change)
 
 static unsigned int rank_of(const struct perf_event_attr *attr)
 {
-	return attr->pinned ? 0 : 1 + FIELD_GET(AMDGPU_PERF_CONFIG_YIELD, attr->config);
+	return attr->pinned ?
+		       0 :
+		       AMDGPU_PERF_PLAIN_RANK + FIELD_GET(AMDGPU_PERF_CONFIG_YIELD, attr->config);
 }
 
 /* Gives the event its place in the queue for the PMU's slots. */
@@ -207,8 +209,10 @@ int amdgpu_perf_event_link(struct amdgpu_perf_event *event)
 		event->rank = rank_of(&perf->attr);
 		list_add_tail(&event->node, &event->pmu->events);
 	}
-	if (!err)
+	if (!err) {
+		event->opener = get_task_pid(current, PIDTYPE_TGID);
 		tally(event, 1);
+	}
 	mutex_unlock(&gpu->mutex);
 	return err;
 }
@@ -221,4 +225,5 @@ void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event)
 	list_del_init(&event->node);
 	tally(event, -1);
 	mutex_unlock(&gpu->mutex);
+	put_pid(event->opener);
 }

@@ -29,6 +29,9 @@
 /* The longest time between two samples of a running event. */
 #define AMDGPU_PERF_SAMPLE_PERIOD_NS NSEC_PER_SEC
 
+/* Pinned groups have rank 0, and the others this plus their yield term. */
+#define AMDGPU_PERF_PLAIN_RANK 1
+
 /* In place of a ticket: wait for a new sample of all events. */
 #define AMDGPU_PERF_NEW_SAMPLE 0
 
@@ -93,6 +96,8 @@ struct amdgpu_perf_event {
 	struct amdgpu_perf_barrier *barrier;
 	struct amdgpu_perf_reader *reader;
 	kuid_t user;
+	/* The process that opened it, while it is on its PMU's list. */
+	struct pid *opener;
 
 	struct amdgpu_perf_part part;
 	struct list_head part_node;
@@ -212,6 +217,8 @@ static inline bool amdgpu_perf_has(const struct amdgpu_perf_event *event, u64 co
 /* access.c */
 int amdgpu_perf_check_permission(struct perf_event *perf);
 bool amdgpu_perf_has_room(struct amdgpu_perf_gpu *gpu);
+unsigned int amdgpu_perf_list_clients(struct amdgpu_perf_gpu *gpu, pid_t *clients,
+				      unsigned int room);
 bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu);
 int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event);
 
@@ -281,7 +288,9 @@ int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu);
 void amdgpu_perf_pmu_unregister(struct amdgpu_perf_pmu *pmu);
 
 /* schedule.c */
-bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu);
+unsigned int amdgpu_perf_leading_rank(struct amdgpu_perf_gpu *gpu);
+bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu, unsigned int leading);
+void amdgpu_perf_schedule_in_place(struct amdgpu_perf_pmu *pmu, unsigned int leading);
 void amdgpu_perf_rotate(struct amdgpu_perf_pmu *pmu);
 
 /* session.c */

@@ -21,6 +21,8 @@ struct pass {
 	bool full;
 	bool restart;
 	bool submitted;
+	/* Events after this rank may not cause a restart. */
+	unsigned int leading;
 	u64 begun_ns;
 	struct amdgpu_perf_outcome outcome;
 	struct amdgpu_perf_census census;
@@ -81,13 +83,15 @@ static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
  * An event that starts on someone else's counter needs no restart itself. But if
  * another that was just opened will, it is done now, so that their run has no gap.
  */
-static bool restart_ahead(struct amdgpu_perf_gpu *gpu)
+static bool restart_ahead(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
 {
 	bool starting = false, coming = false;
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
 	for_each_event(event, pmu, gpu) {
+		if (event->rank > pass->leading)
+			continue;
 		starting |= event->role.scheduled && !event->role.live;
 		coming |= !event->role.epoch && slot_of(event) < 0 &&
 			  amdgpu_perf_layout_find(&pmu->counters->next, event->key) >= 0;
@@ -101,10 +105,11 @@ static void schedule_events(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	u64 interval = AMDGPU_PERF_NEVER;
 	struct amdgpu_perf_pmu *pmu;
 
+	pass->leading = amdgpu_perf_leading_rank(gpu);
 	amdgpu_perf_for_each_pmu(pmu, gpu) {
 		if (rotate && pmu->multiplexed)
 			amdgpu_perf_rotate(pmu);
-		pass->restart |= amdgpu_perf_schedule(pmu);
+		pass->restart |= amdgpu_perf_schedule(pmu, pass->leading);
 		if (pmu->multiplexed)
 			interval = min_t(u64, interval,
 					 READ_ONCE(pmu->pmu.hrtimer_interval_ms) * NSEC_PER_MSEC);
@@ -164,13 +169,16 @@ static void plan(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 
 	take_roles(gpu, pass);
 	schedule_events(gpu, pass);
-	pass->restart |= gpu->must_restart || restart_ahead(gpu);
+	pass->restart |= gpu->must_restart || restart_ahead(gpu, pass);
 	pass->restart |= verify && amdgpu_perf_batch_runs_untried(gpu->batch);
 	pass->full |= pass->restart;
 
 	amdgpu_perf_for_each_pmu(pmu, gpu) {
-		bool all = must_sample_all(pmu, pass);
+		bool all;
 
+		if (!pass->restart)
+			amdgpu_perf_schedule_in_place(pmu, pass->leading);
+		all = must_sample_all(pmu, pass);
 		pmu->counters->lap_ns = AMDGPU_PERF_NEVER;
 		list_for_each_entry(event, &pmu->events, node) {
 			sample |= want_sample(event, pass, all);

@@ -6,6 +6,9 @@
  * events on four counters would come round only every twelve ticks, and each
  * PMU has its own timer, while every change of selects resets the whole GPU.
  * Here all groups that ran make way at once, in all blocks together.
+ *
+ * Every restart costs all running events a little time. So groups that yield
+ * to an enabled event cause none: they count if their selects are in place.
  */
 #include "driver.h"
 
@@ -18,7 +21,7 @@
 	     member = list_next_entry(member, node))
 
 /* Schedules the enabled events of @first's group, all or none. */
-static void schedule_group(struct amdgpu_perf_event *first)
+static bool schedule_group(struct amdgpu_perf_event *first)
 {
 	struct amdgpu_perf_counters *counters = first->pmu->counters;
 	struct amdgpu_perf_layout layout = counters->next;
@@ -34,46 +37,91 @@ static void schedule_group(struct amdgpu_perf_event *first)
 
 	if (fits)
 		counters->next = layout;
-	else
-		first->pmu->multiplexed = true;
+	return fits;
 }
 
-static void schedule_groups(struct amdgpu_perf_pmu *pmu, unsigned int rank)
+/* Returns whether all groups of that rank fit. */
+static bool schedule_groups(struct amdgpu_perf_pmu *pmu, unsigned int rank)
 {
 	struct amdgpu_perf_event *event;
+	bool fit = true;
 	u64 group = 0;
 
 	list_for_each_entry(event, &pmu->events, node) {
 		if (event->group != group && event->rank == rank)
-			schedule_group(event);
+			fit &= schedule_group(event);
 		group = event->group;
 	}
+	return fit;
+}
+
+/* The last rank that yields to no enabled event of the GPU. Pinning makes nobody yield. */
+unsigned int amdgpu_perf_leading_rank(struct amdgpu_perf_gpu *gpu)
+{
+	unsigned int rank = NR_RANKS - 1;
+	struct amdgpu_perf_event *event;
+	struct amdgpu_perf_pmu *pmu;
+
+	amdgpu_perf_for_each_pmu(pmu, gpu)
+		list_for_each_entry(event, &pmu->events, node)
+			if (event->role.on)
+				rank = min_t(unsigned int, rank, event->rank);
+	return max_t(unsigned int, rank, AMDGPU_PERF_PLAIN_RANK);
 }
 
 /*
  * Decides which events run, and the layout for a restart. Returns whether the
- * running layout lacks one of them.
+ * running layout lacks one of them whose rank is @leading or before.
  */
-bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu)
+bool amdgpu_perf_schedule(struct amdgpu_perf_pmu *pmu, unsigned int leading)
 {
 	struct amdgpu_perf_counters *counters = pmu->counters;
+	unsigned int nr_slots = counters->block->nr_slots;
 	struct amdgpu_perf_event *event;
 	bool missing = false;
 
 	counters->next.used = 0;
 	pmu->multiplexed = false;
-	for (unsigned int rank = 0; rank < NR_RANKS; rank++)
+	for (unsigned int rank = 0; rank <= leading; rank++)
+		pmu->multiplexed |= !schedule_groups(pmu, rank);
+
+	/* perf opens all its events and then enables one after the other. */
+	list_for_each_entry(event, &pmu->events, node)
+		if (!event->role.epoch && event->rank <= leading)
+			amdgpu_perf_layout_add(&counters->next, nr_slots, event->key);
+	for (unsigned int rank = leading + 1; rank < NR_RANKS; rank++)
 		schedule_groups(pmu, rank);
 
 	list_for_each_entry(event, &pmu->events, node) {
 		/* Free slots go to disabled events, so that enabling those disturbs nobody. */
 		if (!event->role.on)
-			amdgpu_perf_layout_add(&counters->next, counters->block->nr_slots,
-					       event->key);
-		else if (event->role.scheduled)
+			amdgpu_perf_layout_add(&counters->next, nr_slots, event->key);
+		else if (event->role.scheduled && event->rank <= leading)
 			missing |= amdgpu_perf_layout_find(&counters->layout, event->key) < 0;
 	}
 	return missing;
+}
+
+/* Where there is no restart, a group after the @leading rank runs if it has its slots already. */
+void amdgpu_perf_schedule_in_place(struct amdgpu_perf_pmu *pmu, unsigned int leading)
+{
+	struct amdgpu_perf_event *event, *member;
+	bool in_place = false;
+	u64 group = 0;
+
+	list_for_each_entry(event, &pmu->events, node) {
+		if (event->rank <= leading)
+			continue;
+		if (event->group != group) {
+			group = event->group;
+			in_place = true;
+			for_each_in_group(member, event)
+				in_place &= !member->role.on ||
+					    amdgpu_perf_layout_find(&pmu->counters->layout,
+								    member->key) >= 0;
+		}
+		event->role.scheduled = in_place && event->role.on;
+	}
 }
 
 /* Sends the groups that have had their turn to the back of the queue. */

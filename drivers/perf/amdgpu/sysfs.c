@@ -6,6 +6,8 @@
 
 #include "driver.h"
 
+#define MAX_CLIENTS 32
+
 struct alias_attribute {
 	struct device_attribute attr;
 	const struct amdgpu_perf_alias *alias;
@@ -207,11 +209,24 @@ static ssize_t sync_show(struct device *dev, struct device_attribute *attr, char
 }
 static DEVICE_ATTR_RO(sync);
 
+/* The processes whose events may take counters from an event that does not yield. */
+static ssize_t clients_show(struct device *dev, struct device_attribute *attr, char *page)
+{
+	struct amdgpu_perf_gpu *gpu = to_pmu(dev)->gpu;
+	pid_t clients[MAX_CLIENTS];
+	unsigned int count = amdgpu_perf_list_clients(gpu, clients, ARRAY_SIZE(clients));
+	ssize_t length = 0;
+
+	for (unsigned int i = 0; i < count; i++)
+		length += sysfs_emit_at(page, length, "%s%d", i ? " " : "", clients[i]);
+	return length + sysfs_emit_at(page, length, "\n");
+}
+static DEVICE_ATTR_RO(clients);
+
 static struct attribute *top_attrs[] = {
-	&dev_attr_control_check.attr, &dev_attr_cpumask.attr,
-	&dev_attr_identifier.attr,    &dev_attr_select_check.attr,
-	&dev_attr_state.attr,	      &dev_attr_sync.attr,
-	&dev_attr_take_over.attr,     NULL,
+	&dev_attr_control_check.attr, &dev_attr_cpumask.attr, &dev_attr_identifier.attr,
+	&dev_attr_select_check.attr,  &dev_attr_state.attr,   &dev_attr_sync.attr,
+	&dev_attr_take_over.attr,     &dev_attr_clients.attr, NULL,
 };
 
 static const struct attribute_group top_group = {

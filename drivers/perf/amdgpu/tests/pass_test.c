@@ -260,6 +260,34 @@ static void checks_that_are_turned_on_during_a_run_get_their_trial(struct kunit 
 	KUNIT_EXPECT_EQ(test, event->pending, 7);
 }
 
+static void an_event_that_yields_restarts_nobody(struct kunit *test)
+{
+	struct amdgpu_perf_event *user = enable(test, 4, 1), *same, *other;
+	struct amdgpu_perf_gpu *gpu = test->priv;
+
+	amdgpu_perf_verify = false;
+	user->rank = AMDGPU_PERF_PLAIN_RANK;
+	run_passes(test, false);
+	counter += 7;
+
+	same = enable(test, 4, 2);
+	other = enable(test, 5, 3);
+	same->rank = AMDGPU_PERF_PLAIN_RANK + 1;
+	other->rank = same->rank;
+	enable(test, 6, 4)->rank = same->rank;
+	run_passes(test, false);
+	KUNIT_EXPECT_EQ(test, counter, 7);
+	KUNIT_EXPECT_EQ(test, gpu->rotate_ns, AMDGPU_PERF_NEVER);
+	KUNIT_EXPECT_TRUE(test, same->account.live);
+	KUNIT_EXPECT_FALSE(test, other->account.live);
+
+	stop(test, user);
+	KUNIT_EXPECT_EQ(test, user->pending, 7);
+	KUNIT_EXPECT_EQ(test, user->account.lost_ns, 0);
+	KUNIT_EXPECT_TRUE(test, other->account.live);
+	KUNIT_EXPECT_NE(test, gpu->rotate_ns, AMDGPU_PERF_NEVER);
+}
+
 static struct kunit_case pass_cases[] = {
 	KUNIT_CASE(events_that_share_a_counter_keep_their_own_counts),
 	KUNIT_CASE(a_wrap_seen_as_another_event_starts_is_lost_time),
@@ -268,6 +296,7 @@ static struct kunit_case pass_cases[] = {
 	KUNIT_CASE(a_missing_counter_gives_no_count),
 	KUNIT_CASE(a_missing_counter_stops_its_whole_group),
 	KUNIT_CASE(checks_that_are_turned_on_during_a_run_get_their_trial),
+	KUNIT_CASE(an_event_that_yields_restarts_nobody),
 	{},
 };
 
