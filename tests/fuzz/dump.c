@@ -20,6 +20,14 @@ static bool read_properties(struct dump *dump, const char *path)
 	return lines && dump_read_properties(dump, lines_read_table, lines, &error);
 }
 
+static bool read_roofs(struct dump *dump, const char *path)
+{
+	g_autoptr(GError) error = NULL;
+	g_autoptr(Lines) lines = lines_open(path, &error);
+
+	return lines && dump_read_roofs(dump, lines, &error);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	static const struct run_filter everything;
@@ -34,13 +42,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		ok = read_counts(&dump, path) &&
 		     read_properties(&dump, FIXTURES "dump/sysinfo.csv");
 	} else {
-		/* Not counts, so perhaps properties. */
+		/* Not counts, so perhaps properties or roofs. */
 		dump_clear(&dump);
 		run_free(run);
 		run = run_new(NULL);
 		dump_init(&dump, run, &everything);
 		ok = read_counts(&dump, FIXTURES "dump/pmc_perf.csv") &&
-		     read_properties(&dump, path);
+		     (read_properties(&dump, path) ||
+		      (read_properties(&dump, FIXTURES "dump/sysinfo.csv") &&
+		       read_roofs(&dump, path)));
 	}
 	if (ok)
 		report_all_ways(sample_request(), run, size);

@@ -49,6 +49,8 @@ static inline void report_as(const struct request *request, const struct run *ru
 		struct run_gpu *gpu = run->gpus->pdata[i];
 
 		gpu->catalog = catalog_for(gpu);
+		if (flags & REPORT_TOTALS && frame_has_dispatches(gpu->counts))
+			g_ptr_array_add(report->rankings, ranking_new(gpu, 2));
 		if (by == BY_NOTHING)
 			report_add(report, gpu, request->panels, NORM_DEFAULT);
 		else
@@ -89,10 +91,22 @@ static inline void compare_with_itself(const struct request *request, const stru
 	fclose(out);
 }
 
+/* The ranking and the roofline, which take longer than all the rest. */
+static inline void report_answers(const struct run *run)
+{
+	struct request *request = request_new();
+
+	g_assert(request_read(request, "roofline", NULL));
+	report_as(request, run, REPORT_TOTALS, BY_NOTHING);
+	request_free(request);
+}
+
 /* Also by groups and as CSV, and then on a part of its time, which is all that is left of @run. */
 static inline void report_all_ways(const struct request *request, struct run *run, size_t choice)
 {
 	report_on(request, run);
+	if (choice % 7 == 0)
+		report_answers(run);
 	report_as(request, run, choice / 2 % 2 ? REPORT_WIDE : 0, choice / 4 % (NR_LABELS + 1));
 	compare_with_itself(request, run, choice % 2 ? LABEL_KERNEL : BY_NOTHING);
 	if (eval_cut(run, 1000, INFINITY, NULL))

@@ -62,4 +62,28 @@ is "aliases are in upper case, with X_SUM for plain sums only" \
 like "the reference has each chip's formulas" "$(build/gen/generator reference events/catalog.xml |
 	sed -n '/^Metrics of gfx1201/,$p' | grep -A 4 '^..L2CacheHit')" 'Formula: .*GL2C_HIT'
 
+
+# rules TEXT: it stands on line 2.
+rules() {
+	echo '<gfx90a><metric name=HIT block=TCC event=17 descr="Hits."></metric></gfx90a>' >"$work/test.xml"
+	printf '%s\n' '<rules>' "$1</rules>" >"$work/rules.xml"
+	build/gen/generator rules "$work/test.xml"
+}
+
+rule='<rule name="a" kind="stall" title="t"><if name="HIT" above="5"/><say>{HIT}</say><try>x</try></rule>'
+like "a rule is compiled in" "$(rules "$rule")" '"a", "t", 3, 0, \{ \{ "HIT", 5, 1 \}'
+while IFS='|' read -r cause from to; do
+	refuses "in a rule: $cause" "rules.xml:2: .*$cause" rules "${rule/"$from"/$to}"
+done <<'END'
+HOT is no metric|"HIT"|"HOT"
+HUT is no metric|{HIT|{HUT
+without its partner|T}|T
+no kind slow|stall|slow
+either above or below|above="5"|
+not a number|5|five
+needs <if>, <say> and <try>|<try>x</try>|
+does not belong here|<try>|<say><try>
+END
+refuses "two rules of one name" 'already defined' rules "$rule$rule"
+refuses "a figure with an unknown name" 'rules.xml:2: HOT is no metric' rules '<figure name="F">HOT</figure>'
 finish

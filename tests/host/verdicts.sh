@@ -174,6 +174,38 @@ is "sets that took turns on equal calls give a verdict" "$(turns us=1000 us=1020
 is "on calls that differ they give none" "$(turns us=1000 us=100)" 'null 0'
 like "and that is said" "$(verdict turns '.sentence, .advice')" 'calls differ too much.*--replay'
 
+# recorded FILTER: a run of "record" with one kernel at 75% of the memory's peak, through jq.
+recorded() {
+	jq -c "$1" >recorded <<-'END'
+		{"format":"amdgpu-perf-run","version":1,"recorded":true}
+		{"type":"gpu","gpu":0,"blocks":{},"asked":[{"name":"TCC_EA_RDREQ"}],
+		 "properties":{"gpu_arch":"gfx90a","cu_per_gpu":"100","se_per_gpu":"8","hbm_bw":"1024"},
+		 "columns":[{"name":"TCC_EA_RDREQ","group":0},{"name":"TCC_EA_RDREQ_32B","group":0},
+			{"name":"TCC_EA_WRREQ","group":0},{"name":"TCC_EA_WRREQ_64B","group":0}]}
+		{"type":"kernel","id":1,"name":"k","vgprs":8,"accum_vgprs":0,"sgprs":16,"wave_size":64}
+		{"type":"dispatch","gpu":0,"serial":1,"kernel":1,"index":0,"pid":7,"tid":7,"queue":1,
+		 "command":"app","grid":[1048576,1,1],"workgroup":[256,1,1],"lds":0,"scratch":0,
+		 "start_ns":1000000,"end_ns":2000000,"counts":[[0,12000000],[1,0],[2,0],[3,0]]}
+		{"type":"end"}
+	END
+	verdict recorded '.value // .sentence'
+}
+dispatch='if .type == "dispatch" then'
+is "a recorded run has verdicts" "$(recorded .)" memory-bandwidth
+like "and shows what it was asked for, and no more" "$("$tool" report --from recorded)" \
+	'Limited by.*TCC_EA_RDREQ( +12000000){4}[^_]*$'
+is "but none from a count in doubt" "$(recorded "$dispatch .counts[0] += [\"why\"] else . end")" \
+	'No verdict: its counts are in doubt: why.'
+like "whose figure is marked" "$("$tool" report --from recorded)" '\?75%.*A figure with \?'
+is "nor beside another process" "$(recorded "$dispatch .others = \"pid 9\" else . end")" \
+	'No verdict: its counts may hold the work of pid 9.'
+is "nor if a set had no turn" "$(recorded "$dispatch .counts |= .[:3] else . end")" \
+	'No verdict: it ran too seldom for every set of events to get a turn.'
+printf '%s\n' Index,BeginNs,EndNs,TCC_EA_RDREQ,TCC_EA_RDREQ_32B,TCC_EA_WRREQ,TCC_EA_WRREQ_64B,marks \
+	'0,1,1000001,30000000,0,0,0,TCC_EA_RDREQ: missed: pid 5' >marked.csv
+is "nor if a queue was missed" "$(verdict marked.csv .sentence --chip gfx90a)" \
+	'No verdict: its counts lack the work of pid 5.'
+
 # The roofline
 
 printf '%s\n' 'stream|us=5000|hbm=50|fp32=10' 'dense|us=4000|hbm=5|fp32=30|fp64=40|valu=75' \
@@ -187,6 +219,8 @@ is "the other levels" "$(totals roof L2_Intensity L1_Pct_of_Roof LDS_Pct_of_Roof
 is "each precision" "$(totals roof Vector_FP64_Pct_of_Roof FLOPS_Matrix_FP16)" '0 40 0 0 0 0 81920 0'
 like "the roofs are the chip's" "$("$tool" report --from roof -i roofline)" \
 	"Roof +mixed +memory +compute.*roofs: the chip's peaks at this GPU's highest clocks"
+like "unless one is given" "$("$tool" report --from roof -i roofline --set HBMBw_empirical_peak=640)" \
+	'of 640 GB/s.*Roofs_From +--set.*roofs: --set; for L2'
 
 # measured LINE...: the first kernel's roof and share with this roofline.csv.
 measured() {
@@ -218,6 +252,16 @@ fields, but the header|device,HBMBw,L2Bw|0,5
 stands twice|device,HBMBw,hbmbw|0,5,6
 no CSV header|a,b|1,2
 END
+
+# A whole run that was busy for one second of four.
+jq -c 'if .type == "total" then .end_ns = 4e9 | .counts = ({GRBM_COUNT_max: 4e9, GRBM_GUI_ACTIVE_max: 1e9,
+	TCC_EA_RDREQ: 8e9, TCC_EA_RDREQ_32B: 0, TCC_EA_WRREQ: 0, TCC_EA_WRREQ_64B: 0, SQ_ACTIVE_INST_VALU: 1e9} |
+	to_entries | map({name: .key, value, group: 0, coverage: 1}))
+	elif .type == "gpu" then .properties.hbm_bw = "1024" else select(.type != "interval") end' \
+	"$inputs/run.jsonl" >whole
+is "idle time lowers only the rates that say so" "$("$tool" report --from whole -i roofline --json 2>/dev/null |
+	jq -r 'select(.name | test("^(HBM_.*Bandwidth|Roof|Pct_of_Roof)$")) | "\(.name)=\(.value)"' | xargs)" \
+	'Roof=memory Pct_of_Roof=50 HBM_Bandwidth=128 HBM_Busy_Bandwidth=512'
 
 # The ranking
 

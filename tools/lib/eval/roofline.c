@@ -273,6 +273,8 @@ static void add_origin(GPtrArray *rows, const struct run_gpu *gpu, const struct 
 {
 	const char *origin = run_property(gpu, RUN_MEASURED_IN) ? "roofline.csv" : "chip";
 
+	if (roofs->source && strstr(roofs->source, ROOF_FROM_OPTION))
+		origin = ROOF_FROM_OPTION;
 	if (roofs->source)
 		add_row(rows, "Roofs_From", "", term_printf(gpu, "'%s'", origin), NULL);
 }

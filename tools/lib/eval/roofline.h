@@ -27,6 +27,8 @@ enum pipe {
 	NR_PIPES,
 };
 
+#define ROOF_FROM_OPTION "--set"
+
 /**
  * struct roof - a peak; its strings live as long as the run
  * @name: such as "HBM" or "Vector_FP32"

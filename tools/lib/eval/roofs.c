@@ -85,6 +85,8 @@ static void find_hbm(const struct run_gpu *gpu, struct roof *roof)
 
 	if (!(peak > 0))
 		peak = run_number(gpu, "hbm_bw");
+	if (peak > 0 && isnan(mhz))
+		source = ROOF_FROM_OPTION;
 	if (!(peak > 0) && isnan(mhz)) {
 		mhz = chip_number(gpu, "Usual_Memory_Clock");
 		source = USUAL_CLOCKS;
@@ -122,7 +124,7 @@ static void take_measured(const struct run_gpu *gpu, struct roof *roof, const ch
 		return;
 	roof->needs_packing = can_pack && peak > PACKED_RATIO * roof->peak;
 	roof->peak = peak;
-	roof->source = run_property(gpu, RUN_MEASURED_IN) ?: "--set";
+	roof->source = run_property(gpu, RUN_MEASURED_IN) ?: ROOF_FROM_OPTION;
 }
 
 static void begin(const struct run_gpu *gpu, struct roof *roof, const struct roof_kind *kind)

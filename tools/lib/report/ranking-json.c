@@ -28,7 +28,7 @@ static json_t *new_line(const struct ranking *ranking, const struct ranked_kerne
 						sheet_json_number(test->threshold)));
 		coverage = MIN(coverage, test->coverage);
 	}
-	return json_pack("{ss ss? ss* ss si so si ss ss ss ss ss ss* so}", "name", name, "value",
+	return json_pack("{ss,ss?,ss*,ss,si,so,si,ss,ss,ss,ss,ss,ss*,so}", "name", name, "value",
 			 is_unknown ? NULL : finding->rule, "reason",
 			 is_unknown ? finding->sentence : NULL, "unit", "", "gpu",
 			 ranking->gpu->number, "coverage", sheet_json_number(coverage), "table",

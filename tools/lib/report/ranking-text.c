@@ -54,6 +54,8 @@ static void print_wrapped(const struct page *page, const char *lead, const char 
 	size_t indent = strlen(lead);
 
 	for (char **word = words; *word; word++) {
+		if (!**word)
+			continue;
 		if (line->len > indent && text_width(line->str) + text_width(*word) > page->width) {
 			print_line(page->out, "%s", line->str);
 			g_string_printf(line, "%*s", (int)indent, "");
