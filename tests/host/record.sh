@@ -144,4 +144,10 @@ ok "a terminal shows progress" grep -q '2 dispatches of 1 kernels, 0 marked' <(
 	FAKE_PERF=$counts TERM=xterm script -qec "LD_PRELOAD=$fake_perf $tool record -o $run -e TCC_HIT \
 		sh -c '$app gpu=0 2\*a,128; sleep 1'" /dev/null </dev/null
 )
+
+record "$app" gpu=0 '1*once,128'
+like "by default, it takes four sets on MI200" "$(<"$tmp/said")" 'all 4 sets'
+is "and the first has what a verdict needs most" "$("$tool" report --from "$run" --json 2>/dev/null \
+	-e SQ_ACTIVE_INST_VALU,SQ_VALU_MFMA_BUSY_CYCLES,SQ_LDS_IDX_ACTIVE,SQ_WAIT_ANY -M HBM_Bytes |
+	jq -s 'map(select(.column == "Avg" and .value != null)) | length')" 5
 finish
