@@ -14,7 +14,7 @@ demo:
 	@tests/vm/run --gpus gfx90a,gfx90a tests/vm/demo
 
 bench:
-	@tests/bench/run
+	@tests/bench/run $(PARTS)
 
 lint:
 	@scripts/lint $(FILES)

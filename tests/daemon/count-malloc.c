@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * For LD_PRELOAD: adds a byte to $ALLOCATIONS, by default /run/allocations, for each
- * allocation, the C library's too.
+ * allocation, the C library's too. The byte is the first letter of the function.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -13,13 +13,13 @@ void *libc_calloc(size_t count, size_t size) __asm__("__libc_calloc");
 void *libc_realloc(void *memory, size_t size) __asm__("__libc_realloc");
 
 /* A worker closes the descriptors that it inherits, so none is kept. */
-static void note(void)
+static void note(char letter)
 {
 	int saved = errno;
 	int fd = open(getenv("ALLOCATIONS") ?: "/run/allocations",
 		      O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
 
-	if (write(fd, ".", 1) != 1)
+	if (write(fd, &letter, 1) != 1)
 		abort();
 	close(fd);
 	errno = saved;
@@ -27,18 +27,18 @@ static void note(void)
 
 void *malloc(size_t size)
 {
-	note();
+	note('m');
 	return libc_malloc(size);
 }
 
 void *calloc(size_t count, size_t size)
 {
-	note();
+	note('c');
 	return libc_calloc(count, size);
 }
 
 void *realloc(void *memory, size_t size)
 {
-	note();
+	note('r');
 	return libc_realloc(memory, size);
 }

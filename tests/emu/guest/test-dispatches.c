@@ -22,6 +22,7 @@
 #define MAX_ORDERS	 256
 #define DESCRIPTOR_BYTES 64
 #define WORKGROUP	 64
+#define PAUSE_FD	 3
 #define MOST_WORKGROUPS	 5000
 
 static const char usage[] =
@@ -39,7 +40,7 @@ static const char usage[] =
 	"  ms=N          how long a kernel takes\n"
 	"The others:\n"
 	"  wait          until all kernels have ended, as after the last step\n"
-	"  pause         print \"# paused\", and read a line\n"
+	"  pause         write the PID to descriptor 3, and read a line of input\n"
 	"  fork          a child that calls exit(), and wait for it\n"
 	"  exit=N, kill  end at once, with that status or by SIGKILL\n";
 
@@ -280,7 +281,7 @@ static void pause_for_line(void)
 {
 	int byte;
 
-	puts("# paused");
+	dprintf(PAUSE_FD, "%d\n", getpid());
 	do {
 		byte = getchar();
 	} while (byte != '\n' && byte != EOF);
