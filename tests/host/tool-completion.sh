@@ -29,7 +29,8 @@ is "a metric" "$(offered top -M L2CacheH)" '<L2CacheHit>'
 is "a group" "$(offered stat -M speedof)" '<SpeedOfLight>'
 is "a chip, after =" "$(offered list --chip = gfx95)" '<gfx950>'
 is "that chip's events" "$(offered stat -n --chip gfx1030 -e gl2c_hi)" '<GL2C_HIT>'
-is "GPUs" "$(offered stat -g '')" '<0><2>'
+is "GPUs" "$(offered top -g '')" '<0><2>'
+is "or a command's" "$(offered stat -g '')" '<0><2><job>'
 is "a file" "$(offered stat -i "$tmp/my")" "<$tmp/my input.txt>"
 is "a run to compare" "$(offered diff --by kernel before "$tmp/my")" "<$tmp/my input.txt>"
 is "nothing for a number" "$(offered stat -I '')" ''

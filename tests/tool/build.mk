@@ -14,6 +14,9 @@ $(eval $(call program,$(BUILD)/tests/host/fields,tests/host/fields.c,$(RESULTS_L
 $(eval $(call program,$(BUILD)/tests/host/filter,tests/host/filter.c,$(RESULTS_LIBS)))
 test-programs: $(BUILD)/tests/host/filter
 
+$(eval $(call program,$(BUILD)/tests/tool/monotonic,tests/tool/monotonic.c))
+test-programs: $(BUILD)/tests/tool/monotonic
+
 $(call objects,tests/tool/dump-kernel.c): PART_CFLAGS += -Itools/amdgpu-perf
 $(eval $(call program,$(BUILD)/tests/tool/dump-kernel,tests/tool/dump-kernel.c \
 	tools/amdgpu-perf/selftest-kernel.c))

@@ -7,7 +7,7 @@
 
 tmp=$(mktemp -d)
 trap 'rm -rf "$tmp"' EXIT
-export SYSFS_PATH=$tmp/sys
+export SYSFS_PATH=$tmp/sys AMDGPU_PERF_STATUS_DIR=$tmp/status
 tool=$PWD/build/bin/amdgpu-perf
 fake_perf=$PWD/build/tests/tool/fake-perf.so
 

@@ -177,7 +177,7 @@ struct advice advice_for_open(int error, int number)
 		return no_daemon(number, address);
 	if (error == EBUSY)
 		return contested(number, address);
-	gpu_status_read(GPU_STATUS_DIR, address, &status);
+	gpu_status_read(gpu_status_dir(), address, &status);
 	return failing(error, number, &status, address);
 }
 

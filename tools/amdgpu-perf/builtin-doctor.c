@@ -126,7 +126,7 @@ static void check_daemon(const GPtrArray *addresses, const GPtrArray *gpus)
 		const char *address = addresses->pdata[i];
 		struct gpu_status status;
 
-		gpu_status_read(GPU_STATUS_DIR, address, &status);
+		gpu_status_read(gpu_status_dir(), address, &status);
 		if (is_served(gpus, address)) {
 			served++;
 		} else if (!strcmp(status.problem, PROBLEM_UNKNOWN_CHIP)) {
@@ -205,7 +205,7 @@ int cmd_doctor(int argc, char **argv)
 	gpus = gpus_find(&error) ?: g_ptr_array_new();
 	statuses = g_new0(struct gpu_status, gpus->len);
 	for (unsigned int i = 0; i < gpus->len; i++)
-		gpu_status_read(GPU_STATUS_DIR, ((struct gpu *)gpus->pdata[i])->pci_address,
+		gpu_status_read(gpu_status_dir(), ((struct gpu *)gpus->pdata[i])->pci_address,
 				&statuses[i]);
 
 	check_kernel();

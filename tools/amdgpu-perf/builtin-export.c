@@ -27,6 +27,8 @@ static void parse(int argc, char **argv, struct export_options *to)
 		  NULL },
 		COUNT_OPTIONS(to->names),
 		INTERVAL_OPTION(to->interval_ms, "The time between samples; by default 1000"),
+		{ "slurm-jobs", 0, 0, G_OPTION_ARG_NONE, &to->names.measure.slurm_jobs,
+		  "Label each GPU's values with the Slurm jobs on it", NULL },
 		{ "count", 0, 0, G_OPTION_ARG_INT, &to->count, "End after this many intervals",
 		  "N" },
 		{},

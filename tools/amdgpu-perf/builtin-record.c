@@ -196,6 +196,7 @@ static bool plan(struct record_run *record, GError **error)
 	    !dispatch_filter_set_range(&request->filter, options->dispatches, error))
 		usage_error("--dispatch: %s", (*error)->message);
 	options->count.measure.by_dispatch = true;
+	options->count.measure.has_command = true;
 	return measure_plan(record->measure, error);
 }
 

@@ -123,7 +123,7 @@ static void describe_gpu(const struct gpu *gpu)
 		  gpu->pci_address);
 	selftest_print("\nGPU %u: %s, device %s, revision %s", gpu->number, gpu->chip->name,
 		       *device ? device : "unknown", *revision ? revision : "unknown");
-	if (!gpu_status_read(GPU_STATUS_DIR, gpu->pci_address, &status))
+	if (!gpu_status_read(gpu_status_dir(), gpu->pci_address, &status))
 		selftest_print(", route %s, gate %s", status.route, status.gate);
 	selftest_print("%s%s\n", *mode ? ", partition mode " : "", mode);
 

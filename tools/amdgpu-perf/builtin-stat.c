@@ -218,6 +218,8 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 
 	if (!workload_prepare(&stat->workload, error))
 		return false;
+	if (stat->workload.pid)
+		measure_follow_command(measure, stat->workload.pid, stat->workload.earlier);
 	if (!measure_open(measure, pass) && stat->first_status < 0) {
 		workload_cancel(&stat->workload);
 		return false;
@@ -333,13 +335,15 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 	if (options->save && !run_save(measure->run, options->save, error))
 		return false;
 	workload_init(&stat->workload, command);
+	workload_adopt_orphans(&stat->workload);
 	if (!command[0])
 		complain("counting until interrupted");
 	if (!run_repeats(stat, error))
 		return false;
 
+	measure_finish_job(measure);
 	update_run(measure, PERIOD_WHOLE);
-	if (!options->interval_ms || options->summary) {
+	if (measure->devices->len && (!options->interval_ms || options->summary)) {
 		show_period(stat, PERIOD_WHOLE);
 		if (stat->output.format == FORMAT_TABLE)
 			print_footer(stat);
@@ -389,6 +393,7 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 		add_note(measure->run->notes, "%s", note);
 	if (!measure->asks->len && !options->inputs)
 		request_add_builtin_panels(stat->inputs.request);
+	how->has_command = command[0];
 	how->both_periods = options->interval_ms && (options->summary || options->save);
 	if (!measure_plan(measure, error))
 		return false;
@@ -396,6 +401,8 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 
 	output->format = options->json ? FORMAT_JSON : options->csv ? FORMAT_CSV : FORMAT_TABLE;
 	output->sum = options->sum || (output->format == FORMAT_TABLE && !options->per_gpu);
+	output->keeps_others_apart = !options->sum;
+	output->only_job = gpus_are_job(how->gpus);
 	output->file = options->output ? fopen(options->output, "we") : stdout;
 	if (!output->file)
 		return cannot_write(options->output, error);
@@ -421,6 +428,7 @@ int cmd_stat(int argc, char **argv)
 	if (error)
 		fail(error);
 	control_close(&stat.control);
+	g_clear_pointer(&stat.workload.earlier, g_hash_table_unref);
 	request_free(stat.inputs.request);
 	return workload_exit(&stat.workload) ?: done ? EXIT_SUCCESS : EXIT_FAILURE;
 }

@@ -40,7 +40,10 @@ _amdgpu_perf_value() {
 	-M | --metrics)
 		_amdgpu_perf_list "$(_amdgpu_perf_names --metrics && _amdgpu_perf_names --groups)"
 		;;
-	-g | --gpu) [ ! -e "${pmus[0]}" ] || _amdgpu_perf_list "${pmus[*]##*_}" ;;
+	-g | --gpu)
+		[[ ! $command =~ ^(stat|record)$ || $cur = *,* ]] || pmus+=(job)
+		[ ! -e "${pmus[0]}" ] || _amdgpu_perf_list "${pmus[*]##*_}"
+		;;
 	--chip) _amdgpu_perf_offer "$(_amdgpu_perf_names --chips)" ;;
 	--control) _amdgpu_perf_offer "fifo: fd:" && compopt -o nospace 2>/dev/null ;;
 	--by) _amdgpu_perf_offer "kernel region $([ "$command" = diff ] || echo process)" ;;

@@ -195,7 +195,7 @@ void doctor_check_gpu(const struct gpu *gpu, struct gpu_status *status, bool may
 	uint64_t since_ns = monotonic_ns();
 	int error = may_count ? try_to_open(gpu) : known_error(gpu);
 
-	gpu_status_read(GPU_STATUS_DIR, gpu->pci_address, status);
+	gpu_status_read(gpu_status_dir(), gpu->pci_address, status);
 	check_counting(gpu, topic, status, error);
 	check_protection(gpu, topic);
 	check_clock(topic, status);

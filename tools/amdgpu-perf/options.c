@@ -68,7 +68,10 @@ void set_run_command(struct run *run, char **command)
 	g_autofree char *line = printable(words);
 	g_autoptr(GDateTime) now = g_date_time_new_now_local();
 	g_autofree char *date = g_date_time_format(now, "%FT%T%:z");
+	g_autofree char *boot_id = NULL;
 
+	if (g_file_get_contents("/proc/sys/kernel/random/boot_id", &boot_id, NULL, NULL))
+		run->boot_id = run_string(run, g_strstrip(boot_id));
 	run->command = command[0] ? run_string(run, line) : NULL;
 	run->host = run_string(run, g_get_host_name());
 	run->date = run_string(run, date);

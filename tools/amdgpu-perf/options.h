@@ -27,7 +27,7 @@ struct inputs {
 	  "Add the events and metrics of a ROCm XML or counter YAML file", "FILE" }
 #define GPU_OPTION(to) \
 	{ "gpu", 'g', 0, G_OPTION_ARG_FILENAME_ARRAY, &(to), \
-	  "Only these GPUs: numbers, ranges or PCI addresses", "LIST" }
+	  "Only these GPUs: numbers, ranges, PCI addresses, or 'job' for a command's", "LIST" }
 #define JSON_OPTION(to) \
 	{ "json", 'j', 0, G_OPTION_ARG_NONE, &(to), "Print one JSON object a line", NULL }
 #define COUNT_OPTIONS(to) \
@@ -51,7 +51,7 @@ struct measure *measure_from(struct count_options *options);
 /* Reads the files at @paths into @inputs, which must outlive @measure, and asks for their names. */
 bool ask_inputs(struct measure *measure, struct count_options *options, char **paths,
 		struct inputs *inputs, GError **error);
-/* Also notes the host and the date. */
+/* Also notes the host, its boot and the date. */
 void set_run_command(struct run *run, char **command);
 /* Asks for what top and export show by default. */
 void ask_overview(struct measure *measure);

@@ -24,7 +24,7 @@
 
 static void read_status(struct test *test)
 {
-	gpu_status_read(GPU_STATUS_DIR, test->gpu->pci_address, &test->status);
+	gpu_status_read(gpu_status_dir(), test->gpu->pci_address, &test->status);
 }
 
 bool load_failed(enum assumption assumption, int err)

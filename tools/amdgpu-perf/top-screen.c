@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Draws top: a title line, a body that scrolls, and a line of keys or messages. */
+#include <counting/job.h>
 #include <curses.h>
 #include <math.h>
 #include <string.h>
@@ -245,6 +246,54 @@ static void draw_channels(struct canvas *canvas, const struct device *device, bo
 	canvas->line++;
 }
 
+static char *describe_process(const struct gpu_process *process, unsigned int nr_partitions)
+{
+	GString *text = g_string_new(NULL);
+	const char *separator = " on partition ";
+	char name[PROCESS_TEXT_SIZE];
+
+	g_string_append(text, process_text(process->name, process->pid, name));
+	if (process->lineage.slurm_job)
+		g_string_append_printf(text, " of Slurm job %u", process->lineage.slurm_job);
+	for (unsigned int i = 0; nr_partitions > 1 && i < nr_partitions; i++) {
+		if (process->partitions & 1U << i) {
+			g_string_append_printf(text, "%s%u", separator, i);
+			separator = "+";
+		}
+	}
+	return g_string_free(text, false);
+}
+
+/* Those of the latest interval, as many on a line as fit. An unused GPU takes no line. */
+static void draw_processes(struct canvas *canvas, const struct device *device)
+{
+	static const char label[] = "Processes:";
+	g_autoptr(GPtrArray) processes = presence_list(device);
+	g_autoptr(GPtrArray) texts = string_list_new();
+	const struct presence *presence = device->presence;
+	int left = 1 + sizeof(label), x = left;
+
+	for_each_item(const struct gpu_process, process, processes)
+		g_ptr_array_add(texts, describe_process(process,
+							presence->reader.processes.nr_partitions));
+	if (presence->is_lacking[PERIOD_RECENT])
+		g_ptr_array_add(texts, g_strdup(texts->len ? "perhaps more" : "not known"));
+	if (!texts->len)
+		return;
+	put(canvas, 1, A_NORMAL, "%s", label);
+	for (unsigned int i = 0; i < texts->len; i++) {
+		const char *text = texts->pdata[i];
+
+		if (x > left && x + (int)strlen(text) >= COLS) {
+			x = left;
+			canvas->line++;
+		}
+		put(canvas, x, A_NORMAL, "%s%s", text, i + 1 < texts->len ? "," : "");
+		x += strlen(text) + 2;
+	}
+	canvas->line++;
+}
+
 static void draw_device(struct canvas *canvas, const struct device *device)
 {
 	const struct gpu *gpu = device->gpu;
@@ -254,6 +303,7 @@ static void draw_device(struct canvas *canvas, const struct device *device)
 	put(canvas, 0, A_BOLD | COLOR_PAIR(PAIR_TITLE), "GPU %u  %s (%s)  %s", gpu->number,
 	    gpu->chip->name, gpu->chip->products, gpu->pci_address);
 	canvas->line++;
+	draw_processes(canvas, device);
 	if (device->results->missed[PERIOD_RECENT]) {
 		put(canvas, 1, COLOR_PAIR(PAIR_PROBLEM), "Closed to counting: %s",
 		    device->results->missed[PERIOD_RECENT]);

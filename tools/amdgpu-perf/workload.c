@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Runs the measured command as if we were not there: same signals, same exit status. */
 #include <errno.h>
-#include <kfd/sysfs.h>
+#include <kfd/process.h>
 #include <status/status.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -109,8 +110,27 @@ void workload_init(struct workload *workload, char **argv)
 	signal(SIGCHLD, SIG_DFL);
 	sigprocmask(SIG_BLOCK, &workload->awaited, &workload->original_mask);
 	getrlimit(RLIMIT_NOFILE, &original_files);
-	if (argv[0] && (gpu_status_needs_library(GPU_STATUS_DIR) || probes_have_stopped()))
+	if (argv[0] && (gpu_status_needs_library(gpu_status_dir()) || probes_have_stopped()))
 		add_gate_library();
+}
+
+static void keep_if_child(unsigned int pid, void *children)
+{
+	if (process_parent(pid) == getpid())
+		g_hash_table_add(children, GUINT_TO_POINTER(pid));
+}
+
+void workload_adopt_orphans(struct workload *workload)
+{
+	siginfo_t info;
+
+	if (!workload->argv[0])
+		return;
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+	if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT))
+		return;
+	workload->earlier = g_hash_table_new(NULL, NULL);
+	for_each_number_in("/proc", keep_if_child, workload->earlier);
 }
 
 static G_NORETURN void become_command(const struct workload *workload, int go)
@@ -178,6 +198,20 @@ bool workload_start(struct workload *workload, GError **error)
 	return true;
 }
 
+/* Returns whether the command has ended. The other children are orphans that we have adopted. */
+static bool reap(struct workload *workload)
+{
+	int status;
+
+	for (pid_t pid; (pid = waitpid(-1, &status, WNOHANG)) > 0;) {
+		if (pid == workload->pid) {
+			workload->status = status;
+			workload->pid = 0;
+		}
+	}
+	return !workload->pid;
+}
+
 bool workload_wait(struct workload *workload, uint64_t deadline)
 {
 	for (;;) {
@@ -189,11 +223,8 @@ bool workload_wait(struct workload *workload, uint64_t deadline)
 
 		if (number < 0 && errno == EAGAIN)
 			return false;
-		if (number == SIGCHLD && workload->pid &&
-		    waitpid(workload->pid, &workload->status, WNOHANG) > 0) {
-			workload->pid = 0;
+		if (number == SIGCHLD && workload->pid && reap(workload))
 			return true;
-		}
 		if (number < 0 || number == SIGCHLD)
 			continue;
 		if (number != SIGUSR1 && number != SIGUSR2)

@@ -19,6 +19,7 @@
  * @signal: the last signal that asked us to end, or 0
  * @awaited: the signals that are blocked, to be waited for
  * @original_mask: the signal mask that the command gets
+ * @earlier: the pids of children that a shell had when it replaced itself with us, or NULL
  */
 struct workload {
 	char **argv;
@@ -28,9 +29,12 @@ struct workload {
 	int signal;
 	sigset_t awaited;
 	sigset_t original_mask;
+	GHashTable *earlier;
 };
 
 void workload_init(struct workload *workload, char **argv);
+/* From here on, all the command's processes stay our descendants. Also sets @earlier. */
+void workload_adopt_orphans(struct workload *workload);
 
 /* Has ROCr load one of our libraries in the command, and preloads it unless its path forbids. */
 bool workload_load_library(const char *name);

@@ -6,6 +6,7 @@
 #include "census.h"
 #include "client.h"
 #include "log.h"
+#include "presence.h"
 
 /* Without probes, nothing announces a process that has a /dev/kfd of its own. */
 #define POLL_NS (20 * NSEC_PER_MSEC)
@@ -61,19 +62,6 @@ static uint64_t where_closed(const struct client *client, uint32_t flags)
 	if (flags & AMDGPU_PERF_QUEUE_OPEN || (by_library && !(flags & AMDGPU_PERF_QUEUE_SHUT)))
 		opened |= ~(gpus_with_lock(GATE_CLOSED_OLD) & client->early);
 	return ~opened;
-}
-
-/* Whether it may have had a queue, on any GPU, that neither the probes nor sysfs have shown. */
-static bool may_have_hidden_queues(const struct client *client)
-{
-	if (client->is_settled)
-		return false;
-	if (!probes_are_exact())
-		return client->is_dead || client->change == CHANGED_AND_BACK ||
-		       (client->change == CHANGED && client->unlisted);
-	if (client->is_dead)
-		return client->is_new && !client->is_probed;
-	return client->change == CHANGED_AND_BACK && !client->news;
 }
 
 static void add_span(uint64_t set, uint64_t from_ns, uint64_t to_ns)
@@ -224,9 +212,7 @@ static void account(uint64_t now)
 
 static uint64_t next_look(uint64_t now)
 {
-	if (!gpus_in_session(AMDGPU_PERF_REQUEST_GATE))
-		return NEVER;
-	if (clients.is_changing)
+	if (clients.is_changing && gpus_in_session(AMDGPU_PERF_REQUEST_GATE))
 		return now + NSEC_PER_MSEC;
 	return probes_are_exact() ? NEVER : now + POLL_NS;
 }
@@ -241,13 +227,14 @@ static bool is_complete(void)
 
 void census_update(void)
 {
-	uint64_t now;
+	uint64_t looked_ns = clients.looked_ns, now;
 
 	if (!census.is_running)
 		return;
 	clients_look();
 	now = monotonic_ns();
 	account(now);
+	presence_update(looked_ns, now);
 	if (observer)
 		observer(is_complete());
 	clients_forget_dead();
@@ -285,10 +272,13 @@ void census_follow_sessions(void)
 		return;
 
 	census = (typeof(census)){ .deadline_ns = NEVER, .is_running = needed };
-	if (needed)
+	if (needed) {
 		clients_start();
-	else
-		clients_stop();
+		return;
+	}
+	clients_stop();
+	for_each_gpu(gpu)
+		presence_reset(gpu);
 }
 
 void census_observe(void (*wanted)(bool is_complete))

@@ -11,7 +11,7 @@
 /* Call it when a GPU's session has changed. */
 void census_follow_sessions(void);
 
-/* Brings each GPU's totals and missed processes up to now. */
+/* Brings each GPU's totals and its lists of processes up to now. */
 void census_update(void);
 
 /*

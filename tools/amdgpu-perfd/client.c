@@ -39,6 +39,8 @@ static struct client *add_client(pid_t pid)
 		if (gpu->worker == pid)
 			client->declared = DECLARED_WORKER;
 	read_process_name(client->name, sizeof(client->name), pid);
+	if (client->declared != DECLARED_WORKER)
+		lineage_read(&client->lineage, pid);
 	clients.first = client;
 	return client;
 }
@@ -182,6 +184,11 @@ static bool ask_probes(uint64_t since_ns)
 			continue;
 		if (*queue->name)
 			copy_process_name(client->name, sizeof(client->name), queue->name);
+		if (!is_coming && !client->has_probed_lineage &&
+		    client->declared != DECLARED_WORKER) {
+			lineage_take(&client->lineage, queue);
+			client->has_probed_lineage = true;
+		}
 		client->is_probed = true;
 		client->news |= is_news;
 		client->nr_coming += is_coming;
@@ -261,6 +268,18 @@ void clients_look(void)
 	}
 	watch_drain(clients.watch, take_events);
 	clients.looked_ns = now;
+}
+
+bool may_have_hidden_queues(const struct client *client)
+{
+	if (client->is_settled)
+		return false;
+	if (!probes_are_exact())
+		return client->is_dead || client->change == CHANGED_AND_BACK ||
+		       (client->change == CHANGED && client->unlisted);
+	if (client->is_dead)
+		return client->is_new && !client->is_probed;
+	return client->change == CHANGED_AND_BACK && !client->news;
 }
 
 void clients_forget_dead(void)

@@ -7,6 +7,7 @@
 
 #include <kfd/process.h>
 
+#include "lineage.h"
 #include "watch.h"
 
 /* KFD's limit on the queues of a process. */
@@ -17,6 +18,7 @@
  * @next: in the list, newest first
  * @pid: its id
  * @name: its command name, if it lived long enough
+ * @lineage: its ancestors and its Slurm job
  * @inode: of its directory in KFD_CLIENTS, once that has been seen
  * @declared: what it has said of its queues
  * @events: WATCH_* events since its declaration was last read
@@ -31,6 +33,7 @@
  * @gpu_ids: by queue id, KFD's id of the GPU of each compute queue in sysfs
  * @gpus: the GPUs of those queues
  * @is_probed: the probes have reported something of it
+ * @has_probed_lineage: @lineage is from them
  * @news: bit 0 is set if they did so at this look, bit 1 if at the one before
  * @nr_coming: the queues that it is creating just now
  * @probed_ids: which queue ids they have listed at this look
@@ -45,6 +48,7 @@ struct client {
 	struct client *next;
 	pid_t pid;
 	char name[16];
+	struct lineage lineage;
 	ino_t inode;
 	enum declaration declared;
 	unsigned int events;
@@ -61,6 +65,7 @@ struct client {
 	uint64_t gpus;
 
 	bool is_probed;
+	bool has_probed_lineage;
 	unsigned int news;
 	unsigned int nr_coming;
 	bool probed_ids[MAX_QUEUE_IDS];
@@ -119,5 +124,7 @@ void clients_look(void);
 /* Call it once the look has been accounted for. */
 void clients_forget_dead(void);
 struct client *client_find(pid_t pid);
+/* Whether it may have had a queue, on any GPU, that neither the probes nor sysfs have shown. */
+bool may_have_hidden_queues(const struct client *client);
 
 #endif /* PERFD_CLIENT_H */

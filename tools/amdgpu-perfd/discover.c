@@ -15,6 +15,7 @@
 #include "census.h"
 #include "discover.h"
 #include "log.h"
+#include "presence.h"
 #include "serve.h"
 
 /* Reading the kernel's symbols is slow, and they cannot change while amdgpu has a GPU. */
@@ -35,8 +36,10 @@ void discover_drop(struct gpu *gpu)
 	if (gpu->task.exchange)
 		munmap(gpu->task.exchange, sizeof(*gpu->task.exchange));
 	snprintf(path, sizeof(path), GPU_STATUS_DIR "/%s", gpu->task.device.address);
-	if (*gpu->status.route)
+	if (*gpu->status.route) {
 		unlink(path);
+		gpu_processes_remove(GPU_STATUS_DIR, gpu->task.device.address);
+	}
 	*gpu = (struct gpu){};
 	ioctl_safety = NOT_KNOWN;
 	census_follow_sessions();
@@ -149,6 +152,7 @@ static bool add_gpu(const struct device *device, const struct options *options)
 		    gpu->status.gate);
 	}
 	gpu_publish(gpu);
+	presence_reset(gpu);
 	return true;
 }
 

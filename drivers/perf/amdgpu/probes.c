@@ -94,6 +94,21 @@ static uid_t callers_uid(void)
 	return uid_eq(current_uid(), current_euid()) ? from_kuid(&init_user_ns, current_uid()) : -1;
 }
 
+/* By the time that the daemon looks, the process and its parents may all be gone. */
+static void note_ancestors(struct amdgpu_perf_queue *queue)
+{
+	struct task_struct *task = current;
+
+	rcu_read_lock();
+	for (unsigned int i = 0; i < AMDGPU_PERF_MAX_ANCESTORS && pid_alive(task); i++) {
+		task = rcu_dereference(task->real_parent);
+		queue->ancestors[i] = task->tgid;
+		if (!task->tgid)
+			break;
+	}
+	rcu_read_unlock();
+}
+
 static struct amdgpu_perf_queue callers_entry(u32 flags)
 {
 	struct amdgpu_perf_queue queue = {
@@ -104,6 +119,7 @@ static struct amdgpu_perf_queue callers_entry(u32 flags)
 	};
 
 	memcpy(queue.name, current->group_leader->comm, sizeof(queue.name) - 1);
+	note_ancestors(&queue);
 	return queue;
 }
 

@@ -203,6 +203,8 @@ struct amdgpu_perf_reply {
 /* No queue: the process has opened /dev/kfd. */
 #define AMDGPU_PERF_QUEUE_NONE	 (1 << 4)
 
+#define AMDGPU_PERF_MAX_ANCESTORS 32
+
 /**
  * struct amdgpu_perf_queue - a KFD queue that the module's probes have seen
  * @begun_ns: when it was created, by CLOCK_MONOTONIC
@@ -214,6 +216,7 @@ struct amdgpu_perf_reply {
  * @name: the command name of the process, ending in a zero
  * @uid: who created it, in the initial user namespace; -1 if the real and effective ids differed
  * @reserved: zero
+ * @ancestors: the parent of the process at that time, the parent of that, and so on; then zeros
  */
 struct amdgpu_perf_queue {
 	__u64 begun_ns;
@@ -225,6 +228,7 @@ struct amdgpu_perf_queue {
 	char name[16];
 	__u32 uid;
 	__u32 reserved;
+	__u32 ancestors[AMDGPU_PERF_MAX_ANCESTORS];
 };
 
 #define AMDGPU_PERF_MAX_QUEUES 4096

@@ -56,6 +56,8 @@ struct gpu *gpu_imagine(const struct amdgpu_perf_chip *chip, unsigned int xccs,
 			unsigned int number);
 void gpu_free(struct gpu *gpu);
 
+/* Whether the lists of --gpu are "job" alone, which gpus_select() does not take. */
+bool gpus_are_job(char **lists);
 /* The GPUs that a --gpu list names, or all; of @chip_name, if given, they are imagined. */
 GPtrArray *gpus_select(char **lists, const char *chip_name, GError **error);
 

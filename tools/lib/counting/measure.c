@@ -2,7 +2,7 @@
 /* Gathers what was asked for, chooses the GPUs and plans for each. */
 #include <string.h>
 
-#include "measure.h"
+#include "job.h"
 
 /* Cuts rocprofv3's ":device=N" off @text, and returns N or ANY_GPU. */
 static int take_device(char *text)
@@ -53,6 +53,7 @@ static void device_free(void *data)
 	struct device *device = data;
 
 	g_array_unref(device->inputs);
+	presence_free(device->presence);
 	plan_free(device->plan);
 	gpu_free(device->gpu);
 	g_free(device->open_error);
@@ -75,6 +76,7 @@ struct measure *measure_new(const struct measure_options *options)
 void measure_free(struct measure *measure)
 {
 	g_ptr_array_unref(measure->devices);
+	g_free(measure->job);
 	g_ptr_array_unref(measure->asks);
 	g_array_unref(measure->pass_ns);
 	run_free(measure->run);
@@ -155,6 +157,7 @@ static bool add_device(struct measure *measure, struct gpu *gpu, GError **error)
 	device->gpu = gpu;
 	device->results = run_add_gpu(measure->run, gpu);
 	device->plan = plan_new(gpu);
+	device->presence = presence_new();
 	device->inputs = g_array_new(false, false, sizeof(struct input));
 	g_ptr_array_add(measure->devices, device);
 	done = run_load_catalog(device->results, measure->options->definitions, measure->run->notes,
@@ -170,7 +173,9 @@ static bool add_device(struct measure *measure, struct gpu *gpu, GError **error)
 bool measure_add_gpus(struct measure *measure, GError **error)
 {
 	const struct measure_options *options = measure->options;
-	g_autoptr(GPtrArray) gpus = gpus_select(options->gpus, options->chip, error);
+	/* Which GPUs the command uses is known only when it has run. */
+	char **lists = options->has_command && gpus_are_job(options->gpus) ? NULL : options->gpus;
+	g_autoptr(GPtrArray) gpus = gpus_select(lists, options->chip, error);
 	bool done = gpus;
 
 	while (done && gpus->len) {
@@ -183,6 +188,15 @@ bool measure_add_gpus(struct measure *measure, GError **error)
 	}
 	order_items(measure->run);
 	return done;
+}
+
+void measure_remove_device(struct measure *measure, unsigned int index)
+{
+	struct run_gpu *results = ((struct device *)measure->devices->pdata[index])->results;
+
+	g_ptr_array_remove_index(measure->devices, index);
+	g_ptr_array_remove(measure->run->gpus, results);
+	order_items(measure->run);
 }
 
 static bool check_asks(struct measure *measure, GError **error)

@@ -23,6 +23,8 @@
  * @replay: plan for one run of the command for each pass
  * @by_dispatch: plan for a pass at each dispatch, with WAVES_EVENT in all of them
  * @both_periods: extremes are needed for both the whole run and its intervals
+ * @has_command: a command is run, so @gpus may be "job"
+ * @slurm_jobs: find the Slurm jobs on each GPU in each interval
  * @needs: more to count on a GPU, without items: sets, each a GArray of struct formula_counter
  * @advise: text to add to the note about an errno from opening a GPU, or NULL
  * @data: for @needs
@@ -36,6 +38,8 @@ struct measure_options {
 	gboolean replay;
 	bool by_dispatch;
 	bool both_periods;
+	bool has_command;
+	gboolean slurm_jobs;
 	GPtrArray *(*needs)(const struct run_gpu *gpu, void *data);
 	char *(*advise)(int error, int gpu);
 	void *data;
@@ -80,6 +84,7 @@ struct input {
  * @results: its part of the run
  * @plan: its groups
  * @inputs: each struct input
+ * @presence: who has been on it
  * @is_named: something was asked for on this GPU alone
  * @open_error: why the last attempt to open it failed, or NULL
  * @open_is_hopeless: trying again will not help
@@ -91,6 +96,7 @@ struct device {
 	struct run_gpu *results;
 	struct plan *plan;
 	GArray *inputs;
+	struct presence *presence;
 	bool is_named;
 	char *open_error;
 	bool open_is_hopeless;
@@ -104,12 +110,14 @@ struct device {
  * @nr_told: for the caller: how many of those notes the user has seen
  * @asks: each struct ask
  * @devices: each struct device
+ * @job: the command's processes, or NULL without one
  * @nr_passes: 1 unless it is a replay
  * @pass_ns: how long each finished or running pass has counted, as uint64_t
  * @discarded: why the pass after those has no values although it ran, or NULL
  * @started_ns: when the latest pass began, by monotonic_ns(), plus the length of its pauses
  * @paused: nothing is being counted, and the pass's time stands still
  * @repeats: the runs that measure_keep_run() has kept, or NULL
+ * @switched_ns: when the latest sample, or else the end of the latest pause, was asked for
  * @recent_ns: the length of the latest interval
  */
 struct measure {
@@ -118,12 +126,14 @@ struct measure {
 	unsigned int nr_told;
 	GPtrArray *asks;
 	GPtrArray *devices;
+	struct job *job;
 	unsigned int nr_passes;
 	GArray *pass_ns;
 	const char *discarded;
 	uint64_t started_ns;
 	bool paused;
 	struct repeats *repeats;
+	uint64_t switched_ns;
 	uint64_t recent_ns;
 };
 
@@ -143,6 +153,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Measure, measure_free)
 bool measure_plan(struct measure *measure, GError **error);
 /* The part of that which may be repeated: plans for the GPUs that have none yet. */
 bool measure_add_gpus(struct measure *measure, GError **error);
+
+/* Takes the device at @index, and its GPU and items, out of the measurement. */
+void measure_remove_device(struct measure *measure, unsigned int index);
+
+/* job.c: whose work it is */
+
+/*
+ * @pid is our child, and is about to run the command. The caller adopts its orphans. @earlier is
+ * the set of the children that it had before, or NULL, and must last while it counts.
+ */
+void measure_follow_command(struct measure *measure, pid_t pid, GHashTable *earlier);
+/* Call it after the last pass. With "-g job" it keeps only the command's GPUs, if any. */
+void measure_finish_job(struct measure *measure);
 
 /* items.c: from names to items and perf events */
 bool device_resolve(struct device *device, GError **error);

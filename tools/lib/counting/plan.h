@@ -53,6 +53,7 @@ struct spec spec_of(const struct gpu *gpu, const struct formula_counter *counter
 /* Narrows @spec to one flat instance. */
 void spec_select(struct spec *spec, unsigned int flat);
 bool spec_selects(const struct spec *spec, unsigned int flat);
+bool spec_selects_xcc(const struct spec *spec, unsigned int xcc);
 
 /* Applies one of perf's terms, such as inst3, se_mask=0x3, event=17 or max. */
 bool spec_parse_term(struct spec *spec, const char *term, GError **error);

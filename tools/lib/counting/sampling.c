@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Counts on all the GPUs of a measurement at once, and keeps its time. */
 #include <errno.h>
-#include <status/status.h>
 #include <string.h>
 
-#include "measure.h"
+#include "job.h"
 
 static void open_device(struct device *device, int pass)
 {
@@ -57,12 +56,18 @@ void measure_start_paused(struct measure *measure)
 
 void measure_resume(struct measure *measure)
 {
+	struct run_span span;
+
+	measure->switched_ns = monotonic_ns();
 	for_each_item(struct device, device, measure->devices)
 		plan_enable(device->plan);
 	/* A failure is kept in the plan, and comes out as the reason for a missing value. */
 	for_each_item(struct device, device, measure->devices)
 		plan_sync(device->plan);
-	measure->started_ns = monotonic_ns() - *elapsed_ns(measure);
+	span.from_ns = monotonic_ns();
+	span.to_ns = span.from_ns;
+	g_array_append_val(measure->run->counted, span);
+	measure->started_ns = span.from_ns - *elapsed_ns(measure);
 	measure->paused = false;
 }
 
@@ -83,9 +88,9 @@ static bool counts_gated_event(const struct device *device)
 static void add_missed(char **list, const struct missed_process *process)
 {
 	g_autofree char *old = *list;
-	g_autofree char *name = process->pid ? g_strdup_printf("%s (pid %d)", process->name,
-							       process->pid) :
-					       g_strdup("a short process");
+	char text[PROCESS_TEXT_SIZE];
+	const char *name = process->pid ? process_text(process->name, process->pid, text) :
+					  "a short process";
 
 	*list = old && strstr(old, name) ? g_steal_pointer(&old) :
 					   g_strconcat(old ?: "", old ? ", " : "", name, NULL);
@@ -98,7 +103,7 @@ static void find_missed(struct device *device, uint64_t since_ns)
 
 	g_clear_pointer(&missed[PERIOD_RECENT], g_free);
 	if (!counts_gated_event(device) ||
-	    gpu_status_read(GPU_STATUS_DIR, device->gpu->pci_address, &status))
+	    gpu_status_read(gpu_status_dir(), device->gpu->pci_address, &status))
 		return;
 	for (unsigned int i = 0; i < status.nr_missed; i++) {
 		const struct missed_process *process = &status.missed[i];
@@ -116,7 +121,9 @@ static void find_missed(struct device *device, uint64_t since_ns)
 
 static void read_until(struct measure *measure, uint64_t now)
 {
+	GArray *counted = measure->run->counted;
 	uint64_t *elapsed = elapsed_ns(measure);
+	struct run_span outer = { .from_ns = measure->switched_ns };
 
 	measure->recent_ns = now - measure->started_ns - *elapsed;
 	*elapsed += measure->recent_ns;
@@ -125,6 +132,11 @@ static void read_until(struct measure *measure, uint64_t now)
 		plan_read(device->plan);
 		find_missed(device, now - measure->recent_ns);
 	}
+	outer.to_ns = monotonic_ns();
+	for_each_item(struct device, device, measure->devices)
+		presence_read(device, now - measure->recent_ns, outer);
+	g_array_index(counted, struct run_span, counted->len - 1).to_ns = now;
+	measure->switched_ns = now;
 }
 
 void measure_sample(struct measure *measure)

@@ -5,6 +5,16 @@
 
 #include "gpu.h"
 
+#define JOB_WORD "job"
+
+bool gpus_are_job(char **lists)
+{
+	for (char **list = lists; list && *list; list++)
+		if (strcmp(*list, JOB_WORD))
+			return false;
+	return lists;
+}
+
 static const struct gpu *find_gpu(const GPtrArray *gpus, unsigned int number, const char *address)
 {
 	for_each_item(const struct gpu, gpu, gpus) {
@@ -41,6 +51,10 @@ static bool choose(const GPtrArray *gpus, const char *word, bool *chosen, GError
 		chosen[gpu->number & MAX_GPU_NUMBER] = true;
 		return true;
 	}
+	if (!strcmp(word, JOB_WORD))
+		return set_error(
+			error,
+			"-g job means the GPUs that a command uses: it needs stat or record with a command, and no other GPU beside it");
 	if (!*word || !g_ascii_string_to_unsigned(ends[0], 10, 0, MAX_GPU_NUMBER, &first, NULL) ||
 	    !g_ascii_string_to_unsigned(ends[1] ?: word, 10, first, MAX_GPU_NUMBER, &last, NULL))
 		return no_such_gpu(gpus, *word ? word : "''", error);

@@ -71,6 +71,11 @@ static bool in_mask(uint64_t mask, unsigned int index)
 	return !mask || mask >> index & 1;
 }
 
+bool spec_selects_xcc(const struct spec *spec, unsigned int xcc)
+{
+	return in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_XCC_SHIFT), xcc);
+}
+
 bool spec_selects(const struct spec *spec, unsigned int flat)
 {
 	struct amdgpu_perf_place place = amdgpu_perf_place_of(&spec->pmu->shape, flat);
@@ -78,7 +83,7 @@ bool spec_selects(const struct spec *spec, unsigned int flat)
 	return spec->pmu->live[flat] && in_mask(spec->config1, place.instance) &&
 	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_SE_SHIFT), place.se) &&
 	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_SA_SHIFT), place.sa) &&
-	       in_mask(bank_mask(spec, AMDGPU_PERF_CONFIG2_XCC_SHIFT), place.xcc);
+	       spec_selects_xcc(spec, place.xcc);
 }
 
 static bool parse_selector(struct spec *spec, const char *key, uint64_t value, GError **error)

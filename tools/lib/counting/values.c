@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "measure.h"
+#include "job.h"
 
 static bool lacks_pass(const struct measure *measure, const struct counter *counter)
 {
@@ -144,6 +144,8 @@ static void write_input(const struct device *device, const struct input *input, 
 	/* Counts with the same number were taken over the same time. */
 	if (!measure->options->replay)
 		number = group->pass * AMDGPU_PERF_MAX_BLOCKS + (group->pmu - device->gpu->pmus);
+	if (!value.reason)
+		value.others = presence_others(device, &input->spec, period);
 	value = frame_add_value(frame, input->name, number, value);
 	if (period == PERIOD_RECENT)
 		frame_add_duration(frame, number, value.reading.enabled);

@@ -41,6 +41,17 @@ unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_i
 	return search.count;
 }
 
+pid_t process_parent(pid_t pid)
+{
+	const char *after_name;
+	char text[256];
+	pid_t parent;
+
+	read_text(text, sizeof(text), "/proc/%d/stat", pid);
+	after_name = strrchr(text, ')');
+	return after_name && sscanf(after_name, ") %*c %d", &parent) == 1 ? parent : 0;
+}
+
 static bool has_memory(pid_t pid, pid_t thread)
 {
 	char size[4];

@@ -14,6 +14,9 @@
 unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_id, void *data),
 			    void *data);
 
+/* 0 if the process is gone, or has no parent. */
+pid_t process_parent(pid_t pid);
+
 /* The first thread may exit long before the others. 0 if all have. */
 pid_t process_live_thread(pid_t pid);
 

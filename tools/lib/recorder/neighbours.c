@@ -1,23 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The processes whose dispatches nobody holds, and that have a compute queue on a GPU. KFD shows
- * every user's in sysfs. One that comes and goes between two looks is found by its waves.
+ * The processes whose dispatches nobody holds, and that have a compute queue on a GPU. The daemon's
+ * list has even the briefest. Where that cannot be read, KFD shows every user's in sysfs, and
+ * one that comes and goes between two looks is found by its waves.
  */
+#include <counting/job.h>
 #include <kfd/process.h>
 #include <kfd/topology.h>
-#include <status/status.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "internal.h"
 
 #define MAX_NAMED 8
 /* No process creates a queue, launches a kernel and is gone again in much less. */
 #define FRESH_NS  (2 * NSEC_PER_MSEC)
-
-/* The kernel gives the first PID namespace this inode. KFD uses the ids of that one. */
-#define INITIAL_PID_NAMESPACE 0xeffffffcU
 
 struct pids {
 	unsigned int count;
@@ -32,9 +29,12 @@ struct pids {
  * @in_container: our process ids are not KFD's, so that processes can only be counted
  * @worker: the daemon's process on this GPU; -1 if its status cannot be read
  * @is_here: the process that is being looked at has a queue on the GPU
- * @latest: those of the latest look
+ * @latest: those of the latest look at sysfs
  * @looked_ns: when that was
  * @seen: those of all looks since the beginning
+ * @begun_ns: when that was
+ * @is_lacking: the daemon has lost track of some since then
+ * @is_early: @seen is from a list older than the beginning, whose processes may have left
  * @named: those that @text is about
  * @text: their names
  */
@@ -48,6 +48,9 @@ struct neighbours {
 	struct pids latest;
 	uint64_t looked_ns;
 	struct pids seen;
+	uint64_t begun_ns;
+	bool is_lacking;
+	bool is_early;
 	struct pids named;
 	GString *text;
 };
@@ -56,19 +59,17 @@ static void find_worker(struct neighbours *neighbours)
 {
 	struct gpu_status status;
 
-	gpu_status_read(GPU_STATUS_DIR, neighbours->gpu->device->gpu->pci_address, &status);
+	gpu_status_read(gpu_status_dir(), neighbours->gpu->device->gpu->pci_address, &status);
 	neighbours->worker = atoi(status.worker) ?: -1;
 }
 
 struct neighbours *neighbours_new(struct recorded_gpu *gpu)
 {
 	struct neighbours *neighbours = g_new0(struct neighbours, 1);
-	struct stat status;
 
 	neighbours->gpu = gpu;
 	neighbours->nr_nodes = kfd_nodes_of(gpu->device->gpu->pci_address, neighbours->nodes);
-	neighbours->in_container = !stat("/proc/self/ns/pid", &status) &&
-				   status.st_ino != INITIAL_PID_NAMESPACE;
+	neighbours->in_container = own_pid_namespace() != HOST_PID_NAMESPACE;
 	neighbours->text = g_string_new(NULL);
 	find_worker(neighbours);
 	return neighbours;
@@ -98,20 +99,26 @@ static void see_queue(uint32_t id __maybe_unused, uint32_t gpu_id, void *data)
 		neighbours->is_here |= neighbours->nodes[i].gpu_id == gpu_id;
 }
 
+static bool is_ours(const struct neighbours *neighbours, pid_t pid)
+{
+	struct recorder *recorder = neighbours->gpu->recorder;
+	bool found;
+
+	g_mutex_lock(&recorder->lock);
+	found = !neighbours->in_container && process_is_ours(recorder, pid);
+	g_mutex_unlock(&recorder->lock);
+	return found;
+}
+
 static void see_process(unsigned int number, void *data)
 {
 	struct neighbours *neighbours = data;
-	struct recorder *recorder = neighbours->gpu->recorder;
 	pid_t pid = number;
-	bool is_ours;
 
 	if (pid == neighbours->worker)
 		return;
-	g_mutex_lock(&recorder->lock);
-	is_ours = !neighbours->in_container && process_is_ours(recorder, pid);
-	g_mutex_unlock(&recorder->lock);
 	neighbours->is_here = false;
-	if (!is_ours)
+	if (!is_ours(neighbours, pid))
 		process_queues(pid, see_queue, neighbours);
 	if (neighbours->is_here)
 		add_pid(&neighbours->latest, pid);
@@ -132,7 +139,7 @@ static void list_processes(struct neighbours *neighbours)
 		neighbours->latest = (struct pids){};
 }
 
-void neighbours_look(struct neighbours *neighbours)
+static void look_at_sysfs(struct neighbours *neighbours)
 {
 	struct pids before = neighbours->latest;
 	pid_t worker = neighbours->worker;
@@ -149,11 +156,59 @@ void neighbours_look(struct neighbours *neighbours)
 	neighbours->looked_ns = monotonic_ns();
 }
 
+static struct process_reader *reader_of(const struct neighbours *neighbours)
+{
+	return &neighbours->gpu->device->presence->reader;
+}
+
+/* Returns whether the daemon's list serves. Each sample of the counters brings it up to date. */
+static bool look_at_list(struct neighbours *neighbours)
+{
+	struct process_reader *reader = reader_of(neighbours);
+
+	if (neighbours->in_container ||
+	    process_reader_update(reader, neighbours->gpu->device->gpu->pci_address) ||
+	    reader->processes.known_ns == UINT64_MAX)
+		return false;
+	for_each_gpu_process(const struct gpu_process, process, &reader->processes)
+		if (process->to_ns >= neighbours->begun_ns && !is_ours(neighbours, process->pid))
+			add_pid(&neighbours->seen, process->pid);
+	neighbours->is_lacking |= reader->processes.known_ns > neighbours->begun_ns;
+	return true;
+}
+
+void neighbours_look(struct neighbours *neighbours)
+{
+	if (neighbours->is_early)
+		neighbours->seen = (struct pids){};
+	neighbours->is_early = false;
+	if (!look_at_list(neighbours))
+		look_at_sysfs(neighbours);
+}
+
 void neighbours_begin(struct neighbours *neighbours)
 {
-	if (monotonic_ns() - neighbours->looked_ns > FRESH_NS)
-		neighbours_look(neighbours);
+	neighbours->begun_ns = monotonic_ns();
+	neighbours->seen = (struct pids){};
+	neighbours->is_lacking = false;
+	neighbours->is_early = look_at_list(neighbours);
+	if (neighbours->is_early)
+		return;
+	if (neighbours->begun_ns - neighbours->looked_ns > FRESH_NS)
+		look_at_sysfs(neighbours);
 	neighbours->seen = neighbours->latest;
+}
+
+static void append_name(struct neighbours *neighbours, pid_t pid)
+{
+	char name[16], text[PROCESS_TEXT_SIZE];
+
+	read_process_name(name, sizeof(name), pid);
+	for_each_gpu_process(const struct gpu_process, process, &reader_of(neighbours)->processes)
+		if (process->pid == pid)
+			memcpy(name, process->name, sizeof(name));
+	g_string_append_printf(neighbours->text, "%s%s", neighbours->text->len ? ", " : "",
+			       process_text(name, pid, text));
 }
 
 const char *neighbours_text(struct neighbours *neighbours)
@@ -162,7 +217,7 @@ const char *neighbours_text(struct neighbours *neighbours)
 	GString *text = neighbours->text;
 
 	if (!seen->count)
-		return NULL;
+		return neighbours->is_lacking ? UNKNOWN_PROCESSES : NULL;
 	if (neighbours->in_container)
 		return "a process that cannot be named from within this container";
 	if (!memcmp(seen, &neighbours->named, sizeof(*seen)))
@@ -170,13 +225,8 @@ const char *neighbours_text(struct neighbours *neighbours)
 
 	neighbours->named = *seen;
 	g_string_truncate(text, 0);
-	for (unsigned int i = 0; i < MIN(seen->count, MAX_NAMED); i++) {
-		char name[16];
-
-		read_process_name(name, sizeof(name), seen->first[i]);
-		g_string_append_printf(text, "%s%s (pid %d)", i ? ", " : "",
-				       *name ? name : "a process", seen->first[i]);
-	}
+	for (unsigned int i = 0; i < MIN(seen->count, MAX_NAMED); i++)
+		append_name(neighbours, seen->first[i]);
 	if (seen->count > MAX_NAMED)
 		g_string_append(text, " and more");
 	return text->str;

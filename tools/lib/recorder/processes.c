@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The command's processes, and which of them are the same in the passes of a replay. */
-#include <kfd/sysfs.h>
+#include <kfd/process.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -9,24 +9,13 @@
 
 #define MAX_ANCESTORS 1000
 
-static pid_t parent_of(pid_t pid)
-{
-	const char *after_name;
-	char text[256];
-	pid_t parent;
-
-	read_text(text, sizeof(text), "/proc/%d/stat", pid);
-	after_name = strrchr(text, ')');
-	return after_name && sscanf(after_name, ") %*c %d", &parent) == 1 ? parent : 0;
-}
-
 /* Anyone can find the socket. The command may change its user, so descent is enough too. */
 bool process_may_connect(pid_t pid, uid_t uid)
 {
 	if (uid == geteuid())
 		return true;
 	for (unsigned int i = 0; i < MAX_ANCESTORS && pid > 0 && pid != getpid(); i++)
-		pid = parent_of(pid);
+		pid = process_parent(pid);
 	return pid == getpid();
 }
 

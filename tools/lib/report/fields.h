@@ -38,6 +38,8 @@ enum format {
  * @file: the file
  * @format: their form
  * @sum: give one value for all GPUs
+ * @keeps_others_apart: but not if other processes than the command's were on any
+ * @only_job: leave out the GPUs that the command has not used
  * @begun: a header has been printed
  * @scaled: a scaled value has been printed
  */
@@ -45,6 +47,8 @@ struct output {
 	FILE *file;
 	enum format format;
 	bool sum;
+	bool keeps_others_apart;
+	bool only_job;
 	bool begun;
 	bool scaled;
 };

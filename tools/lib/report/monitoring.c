@@ -93,6 +93,7 @@ static void append_label(GString *out, const char *key, const char *text)
 
 static void append_gpu_labels(GString *out, const struct run_gpu *gpu, const char *value)
 {
+	append_label(out, "slurm_job", gpu->slurm_jobs);
 	g_string_append_printf(out, "gpu=\"%u\",pci_address=\"%s\",chip=\"%s\"} %s\n", gpu->number,
 			       run_property(gpu, "pci_address"), run_property(gpu, "gpu_arch"),
 			       value);
@@ -160,6 +161,7 @@ static void append_tags(GString *out, const struct run_gpu *gpu, const char *of,
 	g_string_append_printf(out, ",chip=%s,gpu=%u", run_property(gpu, "gpu_arch"), gpu->number);
 	append_tag(out, "hostname", g_get_host_name());
 	append_tag(out, "of", of);
+	append_tag(out, "slurm_job", gpu->slurm_jobs);
 	if (instance >= 0)
 		g_string_append_printf(out, ",stype=instance,stype-id=%d", instance);
 	g_string_append_printf(out, ",type=accelerator,type-id=%s",

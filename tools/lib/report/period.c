@@ -17,6 +17,10 @@ struct printer {
 	int unit_width;
 	/* Of the value being printed, between repeated runs, in percent; or NaN. */
 	double deviation;
+	/* What the table calls the GPUs of the sum that is being printed. */
+	const char *sum_name;
+	/* By number, whether JSON has given the GPU's census. */
+	bool has_census[RUN_MAX_GPUS];
 };
 
 /* A value that missed a process has less coverage too, but is never scaled for that. */
@@ -25,8 +29,18 @@ static bool is_scaled(const struct value *value)
 	return !value->reason && value->coverage < 1 && !value->missed;
 }
 
+/* It goes with the first of a GPU's values for the whole run. */
+static char *take_census(struct printer *printer, const struct run_gpu *gpu)
+{
+	if (!gpu || printer->output->format != FORMAT_JSON || printer->period != PERIOD_WHOLE ||
+	    printer->has_census[gpu->number])
+		return NULL;
+	printer->has_census[gpu->number] = true;
+	return run_census_json(gpu);
+}
+
 /* @gpu is NULL for all GPUs together. Only a panel's cell has a @table and a @column. */
-static void print_record(const struct printer *printer, const struct item *item,
+static void print_record(struct printer *printer, const struct item *item,
 			 const struct run_gpu *gpu, const struct value *value, const char *table,
 			 const char *column)
 {
@@ -35,6 +49,7 @@ static void print_record(const struct printer *printer, const struct item *item,
 	const char *unscaled = value->is_count && is_scaled(value) ?
 				       count_text(value->reading.count) :
 				       NULL;
+	g_autofree char *census = take_census(printer, gpu);
 	const struct field fields[] = {
 		{ "time", printer->time < 0 ? NULL : exact_text(printer->time), extra_number },
 		{ "name", item->name, 0 },
@@ -55,6 +70,8 @@ static void print_record(const struct printer *printer, const struct item *item,
 		{ "others", value->others, FIELD_OPTIONAL },
 		{ "deviation", isfinite(printer->deviation) ? exact_text(printer->deviation) : NULL,
 		  extra_number },
+		/* CSV has no such column. */
+		{ census ? "census" : NULL, census, FIELD_BARE },
 		{},
 	};
 
@@ -70,8 +87,8 @@ static void print_table_line(const struct printer *printer, const char *time, co
 		   unit, remark);
 }
 
-static void print_item(const struct printer *printer, const struct item *item,
-		       const struct run_gpu *gpu, const struct value *value)
+static void print_item(struct printer *printer, const struct item *item, const struct run_gpu *gpu,
+		       const struct value *value)
 {
 	const char *number = value->is_count ? count_text(value->count) :
 					       rounded_text(value->number);
@@ -105,8 +122,8 @@ static void print_item(const struct printer *printer, const struct item *item,
 		g_string_append_printf(remark, "; without %s", value->missed);
 	if (mark)
 		g_string_append_printf(remark, "; %s", mark);
-	print_table_line(printer, time, gpu ? count_text(gpu->number) : "all", item->name,
-			 value->reason ? "-" : number, item->unit, remark->str);
+	print_table_line(printer, time, gpu ? count_text(gpu->number) : printer->sum_name,
+			 item->name, value->reason ? "-" : number, item->unit, remark->str);
 }
 
 /* The standard deviation of the sum of @items between repeated runs, in percent of its mean. */
@@ -131,23 +148,81 @@ static double deviation_of(const struct item *const *items, unsigned int nr_item
 	return deviation ? 100 * deviation / fabs(mean) : 0;
 }
 
-/* @items are one name on each of the GPUs. */
+static bool is_shown(const struct output *output, const struct run_gpu *gpu)
+{
+	return !output->only_job || run_job_may_use(gpu);
+}
+
+/* Each of the others on any of the GPUs, once, or NULL. A name ends in "(pid N)". */
+static char *join_others(const GPtrArray *items, enum period period)
+{
+	g_autoptr(GHashTable) seen = string_set_new();
+	GString *text = g_string_new(NULL);
+
+	for_each_item(const struct item, item, items) {
+		const char *others = item->values[period].others;
+		g_auto(GStrv) names =
+			others ? g_regex_split_simple("(?<=[0-9]\\)), ", others, 0, 0) : NULL;
+
+		for (char **name = names; name && *name; name++)
+			if (g_hash_table_add(seen, g_strdup(*name)))
+				g_string_append_printf(text, "%s%s", text->len ? ", " : "", *name);
+	}
+	return g_string_free(text, !text->len);
+}
+
+static void print_each(struct printer *printer, const GPtrArray *items)
+{
+	for_each_item(const struct item, item, items) {
+		printer->deviation = deviation_of(&item, 1);
+		print_item(printer, item, item->gpu, &item->values[printer->period]);
+	}
+}
+
+static void print_sum(struct printer *printer, const GPtrArray *items, const char *name)
+{
+	g_autofree char *others = NULL;
+	struct value total;
+
+	if (!printer->output->sum || items->len < 2 ||
+	    !eval_total((const struct item *const *)items->pdata, items->len, printer->period,
+			&total)) {
+		print_each(printer, items);
+		return;
+	}
+	others = join_others(items, printer->period);
+	total.others = others;
+	printer->sum_name = name;
+	printer->deviation = deviation_of((const struct item *const *)items->pdata, items->len);
+	print_item(printer, items->pdata[0], NULL, &total);
+}
+
+/*
+ * @items are one name on each of the GPUs. A queue does not show that kernels were launched:
+ * ROCr makes its own on GPUs that a program merely sees. So a GPU that the command shared
+ * stays out of its sum, like one that it did not use.
+ */
 static void print_name(struct printer *printer, const struct item *const *items,
 		       unsigned int nr_items)
 {
-	struct value total;
+	g_autoptr(GPtrArray) summed = g_ptr_array_new();
+	g_autoptr(GPtrArray) apart = g_ptr_array_new();
+	const struct output *output = printer->output;
+	bool splits = false;
 
-	if (printer->output->sum && nr_items > 1 &&
-	    eval_total(items, nr_items, printer->period, &total)) {
-		printer->deviation = deviation_of(items, nr_items);
-		print_item(printer, items[0], NULL, &total);
-	} else {
-		for (unsigned int i = 0; i < nr_items; i++) {
-			printer->deviation = deviation_of(&items[i], 1);
-			print_item(printer, items[i], items[i]->gpu,
-				   &items[i]->values[printer->period]);
-		}
+	for (unsigned int i = 0; output->sum && output->keeps_others_apart && i < nr_items; i++)
+		splits |= is_shown(output, items[i]->gpu) &&
+			  items[i]->values[printer->period].others;
+	for (unsigned int i = 0; i < nr_items; i++) {
+		const struct item *item = items[i];
+		bool is_own = item->gpu->census.job_use == JOB_USE_YES &&
+			      !item->values[printer->period].others;
+
+		if (is_shown(output, item->gpu))
+			g_ptr_array_add(splits && !is_own ? apart : summed, (void *)item);
 	}
+	print_sum(printer, summed, splits || output->only_job ? "job" : "all");
+	print_each(printer, apart);
 	printer->deviation = NAN;
 }
 
@@ -219,7 +294,12 @@ static bool is_idle(const struct run_gpu *gpu, enum period period)
 void print_period(struct output *output, const struct run *run, enum period period,
 		  const GPtrArray *panels, enum norm norm)
 {
-	struct printer printer = { output, period, -1, strlen("Name"), strlen("Unit"), NAN };
+	struct printer printer = { output,
+				   period,
+				   -1,
+				   .name_width = strlen("Name"),
+				   .unit_width = strlen("Unit"),
+				   .deviation = NAN };
 	const struct run_gpu *first = run->gpus->pdata[0];
 	g_autoptr(GString) idle = g_string_new(NULL);
 	bool hide_idle = false;
@@ -237,8 +317,11 @@ void print_period(struct output *output, const struct run *run, enum period peri
 
 	/* A job on one GPU of eight would drown in the empty panels of the others. */
 	for_each_item(const struct run_gpu, gpu, run->gpus)
-		hide_idle |= output->format == FORMAT_TABLE && output->sum && !is_idle(gpu, period);
+		hide_idle |= output->format == FORMAT_TABLE && output->sum &&
+			     is_shown(output, gpu) && !is_idle(gpu, period);
 	for_each_item(const struct run_gpu, gpu, run->gpus) {
+		if (!is_shown(output, gpu))
+			continue;
 		if (hide_idle && is_idle(gpu, period))
 			g_string_append_printf(idle, "%s%u", idle->len ? ", " : "", gpu->number);
 		else

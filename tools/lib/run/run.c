@@ -51,6 +51,7 @@ static void free_gpu(void *data)
 	g_ptr_array_unref(gpu->items);
 	g_free(gpu->missed[PERIOD_WHOLE]);
 	g_free(gpu->missed[PERIOD_RECENT]);
+	g_free(gpu->slurm_jobs);
 	g_free(gpu);
 }
 
@@ -117,6 +118,16 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	g_ptr_array_set_size(gpu->guesses, 2 * AMDGPU_PERF_MAX_BLOCKS);
 	g_ptr_array_insert(run->gpus, i, gpu);
 	return gpu;
+}
+
+bool run_job_may_use(const struct run_gpu *gpu)
+{
+	if (gpu->census.job_use != JOB_USE_UNKNOWN)
+		return gpu->census.job_use == JOB_USE_YES;
+	for_each_item(const struct run_gpu, other, gpu->run->gpus)
+		if (other->census.job_use == JOB_USE_YES)
+			return false;
+	return true;
 }
 
 bool run_filter_takes(const struct run_filter *filter, const char *kernel, uint64_t id)

@@ -87,6 +87,7 @@ struct item {
  * @recent: one row for the latest interval; this and the rest only while counting
  * @items: each struct item, which it owns
  * @missed: for each period, the processes that its gated events have missed, or NULL
+ * @slurm_jobs: if asked for, the ids of those on it in the latest interval, with commas; or NULL
  * @is_up: it gave the latest sample
  */
 struct run_gpu {
@@ -106,6 +107,7 @@ struct run_gpu {
 	struct frame *recent;
 	GPtrArray *items;
 	char *missed[NR_PERIODS];
+	char *slurm_jobs;
 	bool is_up;
 };
 
@@ -174,6 +176,9 @@ struct run *run_read(const char *path, const struct run_filter *filter, GError *
 
 /* The GPU with this number, which is added if need be; NULL if there are too many. */
 struct run_gpu *run_gpu_of(struct run *run, unsigned int number);
+
+/* Whether the command used @gpu; if no GPU is known to be one of those, whether it may have. */
+bool run_job_may_use(const struct run_gpu *gpu);
 
 /* Properties are found by the names of any version of Omniperf, or of rocprofv3. */
 void run_set_property(struct run_gpu *gpu, const char *name, const char *text);

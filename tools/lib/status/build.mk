@@ -1,3 +1,3 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
-STATUS_SOURCES := tools/lib/status/status.c
+STATUS_SOURCES := $(wildcard tools/lib/status/*.c)

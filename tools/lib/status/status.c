@@ -1,16 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* A status file has lines of a key, a space and a value. Readers skip keys that they don't know. */
+#include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stddef.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <util/util.h>
 
 #include "status.h"
+
+#define DRAFT "%s/.draft"
 
 #define FIELD(name) #name, offsetof(struct gpu_status, name), sizeof(((struct gpu_status *)0)->name)
 
@@ -63,16 +67,36 @@ int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status 
 	return 0;
 }
 
+const char *gpu_status_dir(void)
+{
+	return getenv("AMDGPU_PERF_STATUS_DIR") ?: GPU_STATUS_DIR;
+}
+
+FILE *status_draft_open(const char *dir)
+{
+	char draft[PATH_MAX];
+
+	snprintf(draft, sizeof(draft), DRAFT, dir);
+	return fopen(draft, "we");
+}
+
+int status_draft_publish(FILE *file, const char *dir, const char *path)
+{
+	bool has_failed = ferror(file);
+	char draft[PATH_MAX];
+
+	snprintf(draft, sizeof(draft), DRAFT, dir);
+	return fclose(file) || has_failed || rename(draft, path) ? -errno : 0;
+}
+
 int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status)
 {
-	char path[PATH_MAX], draft[PATH_MAX];
-	FILE *file;
+	FILE *file = status_draft_open(dir);
+	char path[PATH_MAX];
 
-	snprintf(path, sizeof(path), "%s/%s", dir, pci_address);
-	snprintf(draft, sizeof(draft), "%s/.draft", dir);
-	file = fopen(draft, "we");
 	if (!file)
 		return -errno;
+	snprintf(path, sizeof(path), "%s/%s", dir, pci_address);
 	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
 		const char *value = (const char *)status + fields[i].offset;
 
@@ -85,7 +109,7 @@ int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_
 		fprintf(file, "missed %d %d %" PRIu64 " %s\n", process->pid, process->certain,
 			process->until_ns, process->name);
 	}
-	return fclose(file) || rename(draft, path) ? -errno : 0;
+	return status_draft_publish(file, dir, path);
 }
 
 bool gpu_status_needs_library(const char *dir)
@@ -96,7 +120,8 @@ bool gpu_status_needs_library(const char *dir)
 	struct dirent *entry;
 
 	while (files && (entry = readdir(files))) {
-		if (*entry->d_name == '.' || gpu_status_read(dir, entry->d_name, &status))
+		if (!isxdigit((unsigned char)*entry->d_name) ||
+		    gpu_status_read(dir, entry->d_name, &status))
 			continue;
 		any = true;
 		needs |= !strcmp(status.gate, GATE_NAME_LIBRARY);

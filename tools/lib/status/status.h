@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <sys/types.h>
 
 #define GPU_STATUS_DIR	      "/run/amdgpu-perf"
@@ -73,6 +74,14 @@ struct gpu_status {
  */
 int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status);
 int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status);
+
+/* GPU_STATUS_DIR, unless $AMDGPU_PERF_STATUS_DIR says where a container has it mounted. */
+const char *gpu_status_dir(void);
+
+/* A file of @dir is written under another name, so that readers see all of it or none. */
+FILE *status_draft_open(const char *dir);
+/* Closes @file. Returns 0 or a negative errno. */
+int status_draft_publish(FILE *file, const char *dir, const char *path);
 
 /* Whether applications need the gate library on any GPU. Without a status, they may. */
 bool gpu_status_needs_library(const char *dir);

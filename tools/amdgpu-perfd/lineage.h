@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0-only OR MIT */
+/* The ancestors and the Slurm job of a process. Only what procfs shows to everyone is used. */
+#ifndef PERFD_LINEAGE_H
+#define PERFD_LINEAGE_H
+
+#include <linux/amdgpu_perf.h>
+
+#include <status/processes.h>
+
+/* From procfs, as far as the processes are still there. */
+void lineage_read(struct lineage *lineage, pid_t pid);
+
+/* From what the probes noted, which holds even if they are all gone. */
+void lineage_take(struct lineage *lineage, const struct amdgpu_perf_queue *queue);
+
+/* The job in the text of /proc/PID/cgroup, or 0. */
+uint32_t slurm_job_of_cgroups(char *text);
+
+#endif /* PERFD_LINEAGE_H */
