@@ -2,7 +2,7 @@
 #
 # Tests of the daemon and the gate library, and what their guest tests run.
 
-DAEMON_HOST_TESTS := tests/host/perfd.c tests/host/gate.c tests/host/presence.c
+DAEMON_HOST_TESTS := tests/host/perfd.c tests/host/gate.c tests/host/presence.c tests/host/users.c
 DAEMON_GUEST_LIBS := count-malloc other-tool profiler-mock
 
 $(call objects,$(DAEMON_HOST_TESTS) $(wildcard tests/daemon/*.c)): PART_CFLAGS += -fPIC \
@@ -17,8 +17,13 @@ $(eval $(call program,$(BUILD)/tests/host/presence,tests/host/presence.c $(STATU
 $(eval $(call program,$(BUILD)/tests/host/gate,tests/host/gate.c $(GATE_SOURCES),$(GLIB_LIBS)))
 $(eval $(call program,$(BUILD)/tests/guest/bin/kfd-client,tests/daemon/kfd-client.c \
 	$(addprefix tools/amdgpu-perf/selftest-,load.c kernel.c) $(KFD_SOURCES)))
+$(eval $(call program,$(BUILD)/tests/host/users,tests/host/users.c tests/daemon/fake-events.c \
+	$(addprefix tools/amdgpu-perfd/users-,session.c owners.c) $(USERS_SOURCES),$(GLIB_LIBS)))
+$(eval $(call program,$(BUILD)/tests/guest/bin/users-client,tests/daemon/users-client.c \
+	$(USERS_SOURCES)))
 $(foreach name,$(DAEMON_GUEST_LIBS), \
 	$(eval $(call program,$(BUILD)/tests/guest/lib/$(name).so,tests/daemon/$(name).c,-shared)))
 
 test-programs: $(BUILD)/tests/host/perfd $(BUILD)/tests/host/gate $(BUILD)/tests/host/presence \
+	$(BUILD)/tests/host/users $(BUILD)/tests/guest/bin/users-client \
 	$(BUILD)/tests/guest/bin/kfd-client $(DAEMON_GUEST_LIBS:%=$(BUILD)/tests/guest/lib/%.so)

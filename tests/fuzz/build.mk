@@ -18,6 +18,12 @@ $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%): $(BUILD)/fuzz/%: $(call fuzz_objects,tests/fu
 	$(call quiet,LINK) $(FUZZ_CC) $(FUZZ_FLAGS) -fsanitize=fuzzer -o $@ $^ \
 		$(filter-out %.a,$(RESULTS_LIBS))
 
+FUZZ_USERS := $(call fuzz_objects,tools/amdgpu-perfd/users-session.c tests/daemon/fake-events.c \
+	$(USERS_SOURCES))
+$(BUILD)/fuzz/users: $(FUZZ_USERS)
+$(FUZZ_USERS) $(call fuzz_objects,tests/fuzz/users.c): FUZZ_FLAGS += -Itools/amdgpu-perfd
+-include $(FUZZ_USERS:.o=.d)
+
 .PHONY: fuzz $(FUZZ_TARGETS:%=fuzz-%)
 test-programs: $(FUZZ_TARGETS:%=$(BUILD)/fuzz/%)
 fuzz: $(FUZZ_TARGETS:%=fuzz-%)

@@ -6,9 +6,9 @@ $(eval $(call program,$(BUILD)/tests/tool/fake-perf.so,tests/tool/fake-perf.c,-s
 $(call objects,$(addprefix tests/host/,planner.c fields.c filter.c missed.c)): \
 	PART_CFLAGS += $(GLIB_CFLAGS)
 $(eval $(call program,$(BUILD)/tests/host/missed,tests/host/missed.c $(COUNTING_SOURCES) \
-	$(STATUS_SOURCES),$(LIBPERF) $(RESULTS_LIBS)))
+	$(STATUS_SOURCES) $(KFD_SOURCES) $(USERS_SOURCES),$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/planner,tests/host/planner.c $(COUNTING_SOURCES) \
-	$(STATUS_SOURCES), \
+	$(STATUS_SOURCES) $(KFD_SOURCES) $(USERS_SOURCES), \
 	$(LIBPERF) $(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/fields,tests/host/fields.c,$(RESULTS_LIBS)))
 $(eval $(call program,$(BUILD)/tests/host/filter,tests/host/filter.c,$(RESULTS_LIBS)))

@@ -4,13 +4,18 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <counting/remote.h>
 #include <kfd/process.h>
 #include <kfd/topology.h>
 #include <status/status.h>
+#include <users/protocol.h>
 
 #include "advice.h"
 
 #define PMU_OF_GPU "/sys/bus/event_source/devices/amdgpu_grbm_%d"
+
+#define CURE_ALLOW_USERS \
+	"have root start amdgpu-perfd with --allow-users (OPTIONS in /etc/default/amdgpu-perfd), which lets users count on the GPUs that they have to themselves"
 
 char *lockdown_mode(void)
 {
@@ -86,15 +91,45 @@ static struct advice no_permission(void)
 	if (atoi(level) <= 0)
 		return advise(
 			g_strdup("a security module or a container's policy forbids perf events"),
-			"allow perf_event_open() there; with Docker: --cap-add PERFMON");
+			CURE_ALLOW_USERS
+			"; or allow perf_event_open() there, with Docker: --cap-add PERFMON");
 	return (struct advice){
 		g_strdup_printf(
 			"GPU events are system-wide, which kernel.perf_event_paranoid = %s does not allow this user",
 			level),
 		g_strdup_printf(
-			"run as root, or allow every user with: sysctl kernel.perf_event_paranoid=0; or %sgive the program CAP_PERFMON",
+			CURE_ALLOW_USERS
+			"; or run as root; or let everybody watch everybody with: sysctl kernel.perf_event_paranoid=0; or %sgive the program CAP_PERFMON",
 			atoi(level) > 2 ? "set it to 2 and " : ""),
 	};
+}
+
+static struct advice not_for_this_user(int error)
+{
+	switch (error) {
+	case USERS_OTHER_USER:
+		return advise(
+			g_strdup(
+				"without privileges, you can count only on a GPU that you have to yourself"),
+			"wait for them to leave, or choose another GPU with --gpu");
+	case USERS_UNSURE:
+		return advise(
+			g_strdup(
+				"the module's probes do not work, have missed something, or are younger than a queue on this GPU"),
+			"check that " MODULE_PARAMETERS
+			"probe_state says working, and restart programs that are older than the module");
+	case USERS_NO_ACCESS:
+		return advise(
+			g_strdup(
+				"counting without privileges needs " KFD_DEVICE
+				" and the GPU's /dev/dri/renderD*, and their modes or the device cgroup forbid that"),
+			"choose your own GPUs with --gpu, or join the group that owns those files");
+	default:
+		return advise(
+			g_strdup_printf("a user can have %d events on a GPU, and %d connections",
+					USERS_MAX_EVENTS, USERS_MAX_CONNECTIONS),
+			"count fewer events, instances or GPUs, or wait for other measurements to end");
+	}
 }
 
 static struct advice no_daemon(int number, const char *address)
@@ -165,8 +200,10 @@ struct advice advice_for_open(int error, int number)
 	char address[PCI_ADDRESS_SIZE], state[16];
 	struct gpu_status status;
 
-	if (error == EACCES || error == EPERM)
+	if (is_permission_error(error))
 		return no_permission();
+	if (remote_refusal_text(error))
+		return not_for_this_user(error);
 	if (error == EMFILE || error == ENFILE)
 		return advise(g_strdup("each event takes a file descriptor"),
 			      "raise the limit with ulimit -n, or count fewer events");

@@ -10,5 +10,5 @@ $(call objects,$(COUNTING_SOURCES)): | $(LIBPERF_HEADERS)
 $(call objects,$(TOOL_SOURCES)): PART_CFLAGS += -Itools $(GLIB_CFLAGS) \
 	$(shell pkg-config --cflags $(TOOL_PACKAGES))
 $(eval $(call program,$(BUILD)/bin/amdgpu-perf,$(TOOL_SOURCES) $(COUNTING_SOURCES) \
-	$(RECORDER_SOURCES) $(KFD_SOURCES) $(STATUS_SOURCES),$(TOOL_LIBS)))
+	$(RECORDER_SOURCES) $(KFD_SOURCES) $(STATUS_SOURCES) $(USERS_SOURCES),$(TOOL_LIBS)))
 all: $(BUILD)/bin/amdgpu-perf

@@ -2,14 +2,12 @@
 /* amdgpu-perf doctor: checks each link from the kernel to the application, in that order. */
 #include <errno.h>
 #include <glob.h>
-#include <linux/perf_event.h>
-#include <sched.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <counting/remote.h>
 #include <kfd/sysfs.h>
 
 #include "advice.h"
@@ -150,26 +148,21 @@ static void check_daemon(const GPtrArray *addresses, const GPtrArray *gpus)
 			   "amdgpu-perfd serves %u of %u GPUs", served, addresses->len);
 }
 
-/* The kernel asks the same of any system-wide event, so this one needs no GPU. */
 static bool check_permissions(void)
 {
-	struct perf_event_attr attr = {
-		.type = PERF_TYPE_SOFTWARE,
-		.size = PERF_ATTR_SIZE_VER0,
-		.config = PERF_COUNT_SW_DUMMY,
-		.disabled = 1,
-	};
-	int fd = syscall(SYS_perf_event_open, &attr, -1, sched_getcpu(), -1, 0);
+	g_auto(Advice) advice = {};
 
-	if (fd < 0) {
-		g_auto(Advice) advice = advice_for_open(EACCES, 0);
-
+	if (may_open_events()) {
+		doctor_say(FINDING_OK, "permissions", NULL, "this user may count");
+	} else if (remote_is_offered()) {
+		doctor_say(
+			FINDING_OK, "permissions", NULL,
+			"amdgpu-perfd counts for this user on the GPUs that they have to themselves; perf itself is refused");
+	} else {
+		advice = advice_for_open(EACCES, 0);
 		doctor_say(FINDING_FAIL, "permissions", advice.cure, "%s", advice.cause);
-		return false;
 	}
-	close(fd);
-	doctor_say(FINDING_OK, "permissions", NULL, "this user may count");
-	return true;
+	return !advice.cause;
 }
 
 static bool any_uses_debugfs(const struct gpu_status *statuses, unsigned int nr_gpus)

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <string.h>
 
-#include <counting/plan.h>
+#include <counting/remote.h>
 #include <kfd/sysfs.h>
 #include <kfd/topology.h>
+#include <users/protocol.h>
 
 #include "advice.h"
 #include "doctor.h"
@@ -50,7 +51,12 @@ static void check_counting(const struct gpu *gpu, const char *topic,
 	g_string_printf(text, "%s at %s", gpu->chip->name, gpu->pci_address);
 	if (*status->route)
 		g_string_append_printf(text, ", route %s, gate %s", status->route, status->gate);
-	if (error) {
+	if (error == USERS_OTHER_USER || error == USERS_NO_ACCESS) {
+		/* On a shared machine, that is as it should be. */
+		advice = advice_for_open(error, gpu->number);
+		doctor_say(FINDING_WARN, topic, advice.cure, "%s: %s", text->str,
+			   remote_refusal_text(error));
+	} else if (error) {
 		advice = advice_for_open(error, gpu->number);
 		doctor_say(FINDING_FAIL, topic, advice.cure ?: "see dmesg and the daemon's log",
 			   "%s: %s", text->str, advice.cause ?: g_strerror(error));

@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only OR MIT
 
 $(eval $(call program,$(BUILD)/bin/amdgpu-perfd, \
-	$(wildcard tools/amdgpu-perfd/*.c) $(KFD_SOURCES) $(STATUS_SOURCES) \
+	$(wildcard tools/amdgpu-perfd/*.c) $(KFD_SOURCES) $(STATUS_SOURCES) $(USERS_SOURCES) \
 	drivers/perf/amdgpu/chips.c))
 all: $(BUILD)/bin/amdgpu-perfd

@@ -16,6 +16,7 @@ struct options {
 	/* NULL to choose for each GPU. */
 	const struct route *route;
 	enum gate_choice gate;
+	bool allow_users;
 };
 
 /* Brings gpus[] in line with sysfs. False if the daemon cannot go on. */

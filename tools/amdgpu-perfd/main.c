@@ -20,15 +20,20 @@
 #include "discover.h"
 #include "log.h"
 #include "serve.h"
+#include "users.h"
 
 #define EXIT_USAGE     2
 #define KERNEL_UEVENTS 1
 
 static const char usage[] =
 	"Usage: amdgpu-perfd [--route=auto|queue|debugfs] [--queue-gate=auto|probes|ioctl|library]\n"
+	"                    [--allow-users]\n"
 	"\n"
 	"Reaches the counters of AMD GPUs for the amdgpu_perf module. It stays in the\n"
-	"foreground and logs to standard error.\n";
+	"foreground and logs to standard error.\n"
+	"\n"
+	"With --allow-users, ordinary users can count with amdgpu-perf on a GPU that they\n"
+	"can open, for as long as no other user has queues on it.\n";
 
 static unsigned int choose(const char *option, const char *const *names, unsigned int count)
 {
@@ -45,6 +50,7 @@ static struct options parse_options(int argc, char **argv)
 	static const struct option known[] = {
 		{ "route", required_argument, NULL, 'r' },
 		{ "queue-gate", required_argument, NULL, 'g' },
+		{ "allow-users", no_argument, NULL, 'u' },
 		{ "help", no_argument, NULL, 'h' },
 		{ "version", no_argument, NULL, 'v' },
 		{},
@@ -62,6 +68,8 @@ static struct options parse_options(int argc, char **argv)
 				routes[choose("route", route_names, ARRAY_SIZE(route_names))];
 		} else if (option == 'g') {
 			options.gate = choose("queue-gate", gate_names, ARRAY_SIZE(gate_names));
+		} else if (option == 'u') {
+			options.allow_users = true;
 		} else {
 			fputs(option == 'h' ? usage : "amdgpu-perfd " AMDGPU_PERF_VERSION "\n",
 			      stdout);
@@ -131,6 +139,7 @@ enum {
 	POLL_SIGNALS,
 	POLL_UEVENTS,
 	POLL_CENSUS,
+	POLL_USERS,
 	POLL_GPUS
 };
 
@@ -138,9 +147,10 @@ enum {
 static void wait_for_news(struct pollfd *fds)
 {
 	struct pollfd *next = &fds[POLL_GPUS];
-	uint64_t deadline = census_deadline(), now = monotonic_ns();
+	uint64_t deadline = MIN(census_deadline(), users_deadline()), now = monotonic_ns();
 
 	fds[POLL_CENSUS] = (struct pollfd){ census_fd(), POLLIN, 0 };
+	fds[POLL_USERS] = (struct pollfd){ users_fd(), POLLIN, 0 };
 	for_each_gpu(gpu) {
 		*next++ = (struct pollfd){ gpu->socket, POLLIN, 0 };
 		*next++ = (struct pollfd){ gpu->pending ? -1 : gpu->bridge, POLLIN, 0 };
@@ -172,11 +182,16 @@ static int serve(const struct options *options, int signals, int uevents)
 		[POLL_UEVENTS] = { uevents, POLLIN, 0 },
 	};
 
-	for (bool rescan = true; !rescan || discover_gpus(options);) {
+	/* In this order, a second daemon leaves the first one's socket alone. */
+	if (!discover_gpus(options) || !users_start(options->allow_users))
+		return EXIT_FAILURE;
+	for (bool rescan = false; !rescan || discover_gpus(options);) {
 		wait_for_news(fds);
 		if (fds[POLL_CENSUS].revents || census_deadline() <= monotonic_ns())
 			census_update();
 		serve_gpus(&fds[POLL_GPUS]);
+		if (fds[POLL_USERS].revents || users_deadline() <= monotonic_ns())
+			users_serve();
 		if (fds[POLL_SIGNALS].revents && told_to_stop(signals))
 			return EXIT_SUCCESS;
 		rescan = fds[POLL_UEVENTS].revents && devices_changed(uevents);
@@ -202,6 +217,7 @@ int main(int argc, char **argv)
 	}
 
 	status = serve(&options, signals, uevents);
+	users_stop();
 	for_each_gpu(gpu)
 		discover_drop(gpu);
 	return status;

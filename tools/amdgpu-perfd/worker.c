@@ -70,7 +70,7 @@ static int run_request(const struct task *task)
 }
 
 /* closefrom() needs glibc 2.34. */
-static bool close_above(int last)
+bool close_above(int last)
 {
 	DIR *dir = opendir("/proc/self/fd");
 	struct dirent *entry;

@@ -45,4 +45,7 @@ static inline struct batch exchange_batch(const struct exchange *exchange)
  */
 pid_t worker_start(const struct task *task, int bridge, int *socket);
 
+/* For a child of the daemon: closes every descriptor above @last. */
+bool close_above(int last);
+
 #endif /* PERFD_WORKER_H */

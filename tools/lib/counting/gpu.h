@@ -58,7 +58,7 @@ void gpu_free(struct gpu *gpu);
 
 /* Whether the lists of --gpu are "job" alone, which gpus_select() does not take. */
 bool gpus_are_job(char **lists);
-/* The GPUs that a --gpu list names, or all; of @chip_name, if given, they are imagined. */
+/* The GPUs that a --gpu list names, or all that the user has; of @chip_name they are imagined. */
 GPtrArray *gpus_select(char **lists, const char *chip_name, GError **error);
 
 /* Adds @gpu to a run, with its clocks and sizes as far as sysfs shows them. */

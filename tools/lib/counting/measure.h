@@ -88,6 +88,7 @@ struct input {
  * @is_named: something was asked for on this GPU alone
  * @open_error: why the last attempt to open it failed, or NULL
  * @open_is_hopeless: trying again will not help
+ * @is_refused: that was for lack of permission
  * @late_ns: how long after the start it was opened
  */
 struct device {
@@ -100,6 +101,7 @@ struct device {
 	bool is_named;
 	char *open_error;
 	bool open_is_hopeless;
+	bool is_refused;
 	uint64_t late_ns;
 };
 

@@ -17,6 +17,8 @@
 #ifndef COUNTING_PLAN_H
 #define COUNTING_PLAN_H
 
+#include <errno.h>
+
 #include "gpu.h"
 
 /**
@@ -88,7 +90,8 @@ struct counter {
  * @ids: each distinct spec_id(), as unsigned int
  * @counters: each struct counter, the leader first
  * @by_spec: the same, for looking up
- * @evlist: while it is open
+ * @is_open: it is open, here or in the daemon
+ * @evlist: while it is open here
  * @values: room for what a read of it gives
  */
 struct group {
@@ -101,6 +104,7 @@ struct group {
 	GArray *ids;
 	GPtrArray *counters;
 	GHashTable *by_spec;
+	bool is_open;
 	struct perf_evlist *evlist;
 	struct group_values *values;
 };
@@ -114,6 +118,7 @@ struct group {
  * @sync_error: the errno of the last plan_sync(), or 0
  * @common: if it has a PMU, plan_solve() puts this event in every pass
  * @pinned: its groups get the counters before those that are not, and never take turns
+ * @remote: the connection to amdgpu-perfd, while that holds the groups; it pins none
  */
 struct plan {
 	const struct gpu *gpu;
@@ -123,6 +128,7 @@ struct plan {
 	int sync_error;
 	struct spec common;
 	bool pinned;
+	struct remote *remote;
 };
 
 struct plan *plan_new(const struct gpu *gpu);
@@ -146,10 +152,20 @@ const struct counter *plan_common_counter(const struct plan *plan, unsigned int 
 
 #define ALL_PASSES (-1)
 
-/* Opens the groups of a pass, disabled, or none. The error's code is perf_event_open's errno. */
+static inline bool is_permission_error(int error)
+{
+	return error == EACCES || error == EPERM;
+}
+
+/*
+ * Opens the groups of a pass, disabled, or none. If the user may not, amdgpu-perfd is asked to.
+ * The error's code is perf_event_open's errno, or one of users/protocol.h.
+ */
 bool plan_open(struct plan *plan, int pass, GError **error);
 void plan_close(struct plan *plan);
 bool plan_is_open(const struct plan *plan);
+/* The daemon counts no more for it. A read then empties its counters, and leaves the reason. */
+bool plan_has_ended(const struct plan *plan);
 
 /* These return at once, and have taken effect after plan_sync(). */
 void plan_enable(struct plan *plan);

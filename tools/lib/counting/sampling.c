@@ -2,8 +2,24 @@
 /* Counts on all the GPUs of a measurement at once, and keeps its time. */
 #include <errno.h>
 #include <string.h>
+#include <users/protocol.h>
 
 #include "job.h"
+
+static bool may_pass(int error)
+{
+	return error == ENODEV || error == ETIMEDOUT || error == EBUSY ||
+	       error == USERS_OTHER_USER || error == USERS_UNSURE;
+}
+
+/* The kernel's refusal is the same on every GPU, so it is told once. */
+static bool is_refused_elsewhere(const struct device *device)
+{
+	for_each_item(const struct device, other, device->measure->devices)
+		if (other != device && other->is_refused)
+			return true;
+	return false;
+}
 
 static void open_device(struct device *device, int pass)
 {
@@ -18,11 +34,13 @@ static void open_device(struct device *device, int pass)
 	}
 	if (error->domain == COUNTING_ERROR && measure->options->advise)
 		advice = measure->options->advise(error->code, device->gpu->number);
-	device->open_is_hopeless = error->code != ENODEV && error->code != ETIMEDOUT &&
-				   error->code != EBUSY;
+	device->open_is_hopeless = !may_pass(error->code);
+	device->is_refused = error->domain == COUNTING_ERROR && is_permission_error(error->code);
 	g_free(device->open_error);
 	device->open_error = g_strdup(error->message);
-	add_note(measure->run->notes, "%s%s%s", error->message, advice ? "\n" : "", advice ?: "");
+	if (!device->is_refused || !is_refused_elsewhere(device))
+		add_note(measure->run->notes, "%s%s%s", error->message, advice ? "\n" : "",
+			 advice ?: "");
 }
 
 bool measure_open(struct measure *measure, int pass)
@@ -30,6 +48,8 @@ bool measure_open(struct measure *measure, int pass)
 	bool any = false;
 
 	for_each_item(struct device, device, measure->devices) {
+		if (plan_has_ended(device->plan))
+			plan_close(device->plan);
 		if (!plan_is_open(device->plan)) {
 			open_device(device, pass);
 			/* A GPU that comes late joins in at once. */
@@ -80,7 +100,7 @@ void measure_start(struct measure *measure)
 static bool counts_gated_event(const struct device *device)
 {
 	for_each_item(const struct group, group, device->plan->groups)
-		if (group->evlist && group->gated)
+		if (group->is_open && group->gated)
 			return true;
 	return false;
 }

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "gpu.h"
+#include "remote.h"
 
 #define JOB_WORD "job"
 
@@ -77,6 +77,8 @@ GPtrArray *gpus_select(char **lists, const char *chip_name, GError **error)
 
 	if (!chip_name) {
 		gpus = gpus_find(error);
+		if (gpus && !lists)
+			remote_keep_own_gpus(gpus);
 		if (!gpus && error && (*error)->code == ENODEV) {
 			g_autofree char *cause = (*error)->message;
 

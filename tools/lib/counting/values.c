@@ -2,6 +2,7 @@
 /* From readings to values: exact, scaled with their coverage, or absent with a reason. */
 #include <errno.h>
 #include <math.h>
+#include <users/protocol.h>
 
 #include "job.h"
 
@@ -29,6 +30,10 @@ const char *sync_error_text(int error)
 		return "the GPU or amdgpu-perfd is gone";
 	case EBUSY:
 		return "another profiler has the counters";
+	case USERS_OTHER_USER:
+		return VALUE_ENDED "another user arrived on the GPU";
+	case USERS_UNSURE:
+		return VALUE_ENDED "amdgpu-perfd could no longer tell who has queues on the GPU";
 	default:
 		return "the GPU does not answer";
 	}

@@ -135,7 +135,7 @@ static void add_terms(const struct scope *scope, const struct term *terms, unsig
 
 			if (terms[i].start)
 				cell.number -= column_get(terms[i].start, row);
-			if (isnan(cell.number))
+			if (isnan(cell.number) && !value_has_ended(&cell))
 				continue;
 			covered[i] += cell.coverage * MAX(ns, 1);
 			estimate_add_value(size, i, &cell);
@@ -145,7 +145,8 @@ static void add_terms(const struct scope *scope, const struct term *terms, unsig
 		struct value total = estimate_total(estimate, i);
 
 		if (total.reason)
-			total.reason = why_empty(scope, terms[i].column);
+			total.reason = value_has_ended(&total) ? total.reason :
+								 why_empty(scope, terms[i].column);
 		else if (!isfinite(total.number))
 			total.reason = "the sum is too large";
 		if (are_periods)

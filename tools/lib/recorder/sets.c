@@ -127,7 +127,10 @@ static struct value count_outside(const struct sets *sets, unsigned int i,
 	for_each_item(const struct set, set, sets->list)
 		inside += set_event(set, i)->sum;
 	if (steady->sync_error || !steady->total.running || steady->total.count < inside) {
-		value.reason = "the counters were taken or the GPU was away for part of the run";
+		value.reason =
+			steady->sync_error ?
+				sync_error_text(steady->sync_error) :
+				"the counters were taken or the GPU was away for part of the run";
 		return value;
 	}
 	value.count = steady->total.count - inside;

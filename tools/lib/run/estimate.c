@@ -104,7 +104,8 @@ void estimate_add_value(struct launch_size *size, unsigned int column, const str
 	struct sum *sum = &size->sums[column];
 
 	if (value->reason) {
-		marks->reason = marks->reason ?: value->reason;
+		if (!marks->reason || value_has_ended(value))
+			marks->reason = value->reason;
 		return;
 	}
 	sum->amount += value->is_count ? (long double)value->count : value->number;
@@ -150,7 +151,7 @@ struct value estimate_total(const struct estimate *estimate, unsigned int column
 			kernel->amount += sum->amount * size->nr_dispatches / sum->nr_counted;
 		*(sum->nr_counted ? &kernel->known : &kernel->unknown) += work_items;
 	}
-	if (!nr_counted)
+	if (!nr_counted || value_has_ended(&value))
 		return (struct value){ .reason = value.reason ?: ESTIMATE_TOO_SELDOM };
 
 	for (unsigned int i = 0; i < nr_kernels; i++) {

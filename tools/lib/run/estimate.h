@@ -38,6 +38,7 @@ void estimate_add_value(struct launch_size *size, unsigned int column, const str
  * Otherwise each launch size has the mean of its counted dispatches. A size without any has
  * its kernel's count for each work-item, and a kernel without any has that of the others.
  * With no count at all, the reason is the first that was added, or ESTIMATE_TOO_SELDOM.
+ * A reason that starts with VALUE_ENDED leaves no total either.
  */
 struct value estimate_total(const struct estimate *estimate, unsigned int column);
 

@@ -5,6 +5,10 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
+
+/* The start of a reason after which the rest of the run is not known, and is not estimated. */
+#define VALUE_ENDED "counting ended early: "
 
 /* As the kernel gives it: @count was seen in @running of @enabled nanoseconds. */
 struct reading {
@@ -38,6 +42,11 @@ struct value {
 	uint64_t count;
 	struct reading reading;
 };
+
+static inline bool value_has_ended(const struct value *value)
+{
+	return value->reason && !strncmp(value->reason, VALUE_ENDED, strlen(VALUE_ENDED));
+}
 
 /* A result is no more complete than any of its inputs. */
 static inline void value_depend_on(struct value *value, const struct value *input)
