@@ -143,8 +143,8 @@ its own time, which lowers every share of a short one.
 
 <rule name="latency" kind="stall" title="latency">
 	<if name="WaveDepWait" above="50"/>
-	<say>Limited by latency: waves wait {WaveDepWait} of their time for memory or
-	barriers.</say>
+	<say>Limited by latency: waves wait {WaveDepWait} of their time for memory or barriers,
+	while memory is at {HBM_Pct_of_Roof} of its peak.</say>
 	<try>Have more loads in flight: issue them early, load several values for each work-item,
 	and remove barriers and chains of dependent loads.</try>
 </rule>

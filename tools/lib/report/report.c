@@ -330,6 +330,9 @@ static void fill(struct filling *filling)
 
 	sheet->heading = frame_string(sheet->frame, table->heading) ?: "Metric";
 	sheet->has_names = table->dialect == CALC_NAME || table->builtin || table->source;
+	if (table->builtin && filling->summed && !filling->group && sheet->frame->nr_rows > 1 &&
+	    !sheet->note)
+		sheet->note = "Total is the figure for the run; Avg weighs all dispatches alike";
 	add_columns(filling);
 	for_each_item(const struct panel_row, row, rows)
 		add_row(filling, row);
