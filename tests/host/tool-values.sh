@@ -90,7 +90,23 @@ like "copies that disagree do" "$(with 108:17=5000+2000 stat "${twice[@]}" true 
 	'TCC_HIT came out as 5000 and as 7000.*--replay'
 is "--replay runs once a pass" "$(with '' stat --replay -e $five -o /dev/null echo run 2>/dev/null)" \
 	$'run\nrun'
-is "and ends when a run is killed" \
+like "the warning comes before the values" "$(with 108:19=1@10 stat -g 0 -e $five true 2>&1)" \
+	'too little to trust.*TCC_MISS'
+is "each run of a replay reads the same file" \
+	"$(with '' stat --replay -e $five -o /dev/null cat 2>/dev/null <<<"$(seq 20000)" | grep -cx 1)" 2
+like "a pipe gets a warning" "$(echo | with '' stat --replay -e $five -o /dev/null cat 2>&1)" 'is a pipe'
+unlike "but not for one run" "$(echo | with '' stat --replay -e TCC_HIT -o /dev/null cat 2>&1)" pipe
+like "a run with a few more waves is in doubt" \
+	"$(values '[.value, .doubt]' '104:4=100+3 108:19=7' -g 0 --replay -e $five)" \
+	'\[0,null\] \[7,"run 2 did other work than the first: 103 waves, not 100"\]$'
+like "one with many more has no values" \
+	"$(values '[.value, .reason]' '104:4=100+50 108:19=7' -g 0 --replay -e $five)" '\[null,"run 2 did other'
+echo "$$ 0" >"$SYSFS_PATH/bus/event_source/devices/amdgpu_grbm_0/clients"
+like "whoever took counters is named" "$(with 108:17=1@50 stat -g 0 -e TCC_HIT true 2>&1)" \
+	"shared with tool-values.sh \\(pid $$\\), a process, so"
+unlike "if any time was lost" "$(with 108:17=1 stat -g 0 -e TCC_HIT true 2>&1)" shared
+rm "$SYSFS_PATH/bus/event_source/devices/amdgpu_grbm_0/clients"
+is "a replay ends when a run is killed" \
 	"$( (with '' stat --replay --json -g 0 -e $five sh -c 'kill $$') 2>/dev/null | jq -sc 'map(.value)')" \
 	'[0,0,0,0,null]'
 

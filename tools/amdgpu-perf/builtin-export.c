@@ -128,6 +128,7 @@ int cmd_export(int argc, char **argv)
 	bool going;
 
 	parse(argc, argv, &options);
+	options.names.measure.gives_way = true;
 	measure = measure_from(&options.names);
 	if (!measure->asks->len)
 		ask_overview(measure);

@@ -165,6 +165,8 @@ static bool record_command(struct record_run *record, char **command, GError **e
 		return false;
 	set_run_command(measure->run, command);
 	workload_init(&record->workload, command);
+	if (measure->nr_passes > 1)
+		workload_keep_input(&record->workload, measure->run->notes);
 	g_setenv(RECORD_SOCKET, recorder_socket(record->recorder), true);
 	if (!workload_load_library(RECORD_LIBRARY))
 		add_note(

@@ -338,19 +338,23 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 	workload_adopt_orphans(&stat->workload);
 	if (!command[0])
 		complain("counting until interrupted");
+	if (measure->nr_passes > 1 || options->repeat > 1)
+		workload_keep_input(&stat->workload, measure->run->notes);
 	if (!run_repeats(stat, error))
 		return false;
 
 	measure_finish_job(measure);
 	update_run(measure, PERIOD_WHOLE);
+	/* What makes the values doubtful comes before them. */
+	if (!measure_duration_ns(measure))
+		add_note(measure->run->notes, "counting was never enabled");
+	measure_judge_scaling(measure);
+	show_new_notes(measure);
 	if (measure->devices->len && (!options->interval_ms || options->summary)) {
 		show_period(stat, PERIOD_WHOLE);
 		if (stat->output.format == FORMAT_TABLE)
 			print_footer(stat);
 	}
-	if (!measure_duration_ns(measure))
-		add_note(measure->run->notes, "counting was never enabled");
-	measure_judge_scaling(measure);
 	return !options->save || run_save(measure->run, options->save, error);
 }
 

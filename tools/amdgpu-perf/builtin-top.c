@@ -77,6 +77,7 @@ static bool restart(struct top *top, GError **error)
 	nr_shown = measure->asks->len;
 	for_each_item(const struct gpu, gpu, gpus)
 		ask_channels(measure, gpu);
+	top->options.measure.gives_way = true;
 	if (!measure_plan(measure, error))
 		return false;
 

@@ -2,6 +2,7 @@
 /* Runs the measured command as if we were not there: same signals, same exit status. */
 #include <errno.h>
 #include <kfd/process.h>
+#include <poll.h>
 #include <status/status.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,8 +12,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <util/array.h>
-#include <util/util.h>
+#include <util/text.h>
 
 #include "workload.h"
 
@@ -100,7 +100,7 @@ void workload_init(struct workload *workload, char **argv)
 	static const int passed_on[] = { SIGINT, SIGTERM, SIGQUIT, SIGUSR1, SIGUSR2, SIGCHLD };
 	struct sigaction hangup;
 
-	*workload = (struct workload){ .argv = argv };
+	*workload = (struct workload){ .argv = argv, .input_offset = -1 };
 	sigemptyset(&workload->awaited);
 	for (size_t i = 0; i < ARRAY_SIZE(passed_on); i++)
 		sigaddset(&workload->awaited, passed_on[i]);
@@ -133,6 +133,20 @@ void workload_adopt_orphans(struct workload *workload)
 	for_each_number_in("/proc", keep_if_child, workload->earlier);
 }
 
+void workload_keep_input(struct workload *workload, GPtrArray *notes)
+{
+	struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
+
+	workload->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
+	if (workload->input_offset >= 0 || errno != ESPIPE || isatty(STDIN_FILENO))
+		return;
+	/* A pipe that is empty and has no writer is the same for all. */
+	if (poll(&input, 1, 0) != 1 || input.revents != POLLHUP)
+		add_note(
+			notes,
+			"standard input is a pipe, so later runs lack what the first one reads; if the command needs it, give it a file with <");
+}
+
 static G_NORETURN void become_command(const struct workload *workload, int go)
 {
 	int code;
@@ -160,6 +174,8 @@ bool workload_prepare(struct workload *workload, GError **error)
 
 	if (!workload->argv[0])
 		return true;
+	if (workload->input_offset >= 0)
+		lseek(STDIN_FILENO, workload->input_offset, SEEK_SET);
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return cannot_run(workload, errno, error);
 	workload->pid = fork();

@@ -17,6 +17,7 @@
  * @go: the socket on which it waits to start
  * @status: its last wait status
  * @signal: the last signal that asked us to end, or 0
+ * @input_offset: where each run starts to read standard input, or -1
  * @awaited: the signals that are blocked, to be waited for
  * @original_mask: the signal mask that the command gets
  * @earlier: the pids of children that a shell had when it replaced itself with us, or NULL
@@ -27,6 +28,7 @@ struct workload {
 	int go;
 	int status;
 	int signal;
+	off_t input_offset;
 	sigset_t awaited;
 	sigset_t original_mask;
 	GHashTable *earlier;
@@ -38,6 +40,9 @@ void workload_adopt_orphans(struct workload *workload);
 
 /* Has ROCr load one of our libraries in the command, and preloads it unless its path forbids. */
 bool workload_load_library(const char *name);
+
+/* Gives every run the same standard input, or adds to @notes that it cannot. */
+void workload_keep_input(struct workload *workload, GPtrArray *notes);
 
 /* Forks before counters are opened, so that the command inherits none and is soon started. */
 bool workload_prepare(struct workload *workload, GError **error);

@@ -53,7 +53,8 @@ static int open_group(struct group *group, const char *cpumask)
 		struct perf_event_attr attr = {
 			.type = group->pmu->type,
 			.size = PERF_ATTR_SIZE_VER1,
-			.config = counter->spec.config | AMDGPU_PERF_CONFIG_NOWAIT,
+			.config = counter->spec.config | group->plan->terms |
+				  AMDGPU_PERF_CONFIG_NOWAIT,
 			.config1 = counter->spec.config1,
 			.config2 = counter->spec.config2,
 			.read_format = PERF_FORMAT_GROUP | PERF_FORMAT_TOTAL_TIME_ENABLED |

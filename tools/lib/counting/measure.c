@@ -57,6 +57,7 @@ static void device_free(void *data)
 	plan_free(device->plan);
 	gpu_free(device->gpu);
 	g_free(device->open_error);
+	g_free(device->rivals);
 	g_free(device);
 }
 
@@ -143,7 +144,24 @@ static bool count_waves_in_every_pass(struct device *device, GError **error)
 	if (counters->len != 1)
 		return set_error(error, "the definitions must leave " WAVES_EVENT " an event");
 	device->plan->common = spec_of(device->gpu, (struct formula_counter *)counters->data);
-	device->plan->pinned = true;
+	return true;
+}
+
+static bool solve(struct device *device, GError **error)
+{
+	const struct measure_options *options = device->measure->options;
+	g_autofree char *yield = pmu_read_file(device->gpu->pmus, "format/yield", NULL);
+	struct plan *plan = device->plan;
+
+	plan->pinned = options->by_dispatch;
+	/* After an upgrade, the module that is loaded may not have the term yet. */
+	plan->terms = options->gives_way && yield ? AMDGPU_PERF_CONFIG_YIELD : 0;
+	plan_solve(plan, options->replay);
+	if (!options->by_dispatch && !(options->replay && plan->nr_passes > 1))
+		return true;
+	if (!count_waves_in_every_pass(device, error))
+		return false;
+	plan_solve(plan, true);
 	return true;
 }
 
@@ -162,9 +180,7 @@ static bool add_device(struct measure *measure, struct gpu *gpu, GError **error)
 	g_ptr_array_add(measure->devices, device);
 	done = run_load_catalog(device->results, measure->options->definitions, measure->run->notes,
 				error) &&
-	       device_resolve(device, error) &&
-	       (!measure->options->by_dispatch || count_waves_in_every_pass(device, error));
-	plan_solve(device->plan, measure->options->replay || measure->options->by_dispatch);
+	       device_resolve(device, error) && solve(device, error);
 	if (measure->options->replay)
 		measure->nr_passes = MAX(measure->nr_passes, device->plan->nr_passes);
 	return done;

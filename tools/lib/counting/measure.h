@@ -20,8 +20,9 @@
  * @input_gpus: the unsigned ints of the inputs' "gpu:" lines, which give way to those two
  * @definitions: users' files of events and metrics
  * @per_instance: give an item for each instance
- * @replay: plan for one run of the command for each pass
+ * @replay: plan for one run of the command for each pass; several have WAVES_EVENT in common
  * @by_dispatch: plan for a pass at each dispatch, with WAVES_EVENT in all of them
+ * @gives_way: count only with what the users of the GPUs leave free
  * @both_periods: extremes are needed for both the whole run and its intervals
  * @has_command: a command is run, so @gpus may be "job"
  * @slurm_jobs: find the Slurm jobs on each GPU in each interval
@@ -37,6 +38,7 @@ struct measure_options {
 	gboolean per_instance;
 	gboolean replay;
 	bool by_dispatch;
+	bool gives_way;
 	bool both_periods;
 	bool has_command;
 	gboolean slurm_jobs;
@@ -89,6 +91,7 @@ struct input {
  * @open_error: why the last attempt to open it failed, or NULL
  * @open_is_hopeless: trying again will not help
  * @is_refused: that was for lack of permission
+ * @rivals: the other processes that were last seen counting on it, or NULL
  * @late_ns: how long after the start it was opened
  */
 struct device {
@@ -102,6 +105,7 @@ struct device {
 	char *open_error;
 	bool open_is_hopeless;
 	bool is_refused;
+	char *rivals;
 	uint64_t late_ns;
 };
 
@@ -207,7 +211,16 @@ uint64_t measure_duration_ns(const struct measure *measure);
 /* Replaces the run's frames of that period with the counts up to the latest sample. */
 void measure_write(struct measure *measure, enum period period);
 
-/* scaling.c: once the whole period is written, notes if --replay would have done better. */
+/* replay.c: marks @value if the run of the command for @pass did other work than the first. */
+void check_same_work(const struct device *device, unsigned int pass, struct value *value);
+
+/* scaling.c */
+
+/* Brings @device->rivals up to date, unless there is none now. */
+void device_find_rivals(struct device *device);
+/* Names them in a note, as the cause of lost time. Returns whether there are any. */
+bool device_note_rivals(const struct device *device);
+/* Once the whole period is written, notes why values are scaled, and if that is too much. */
 void measure_judge_scaling(struct measure *measure);
 
 #endif /* COUNTING_MEASURE_H */

@@ -255,6 +255,8 @@ void plan_solve(struct plan *plan, bool replay)
 {
 	g_autoptr(GArray) pieces = g_array_new(false, false, sizeof(struct piece));
 
+	g_ptr_array_set_size(plan->groups, 0);
+	plan->nr_passes = 0;
 	/* Pieces are cut to fit the first pass, while it has nothing else. */
 	if (plan->common.pmu)
 		add_pass(plan);

@@ -117,6 +117,7 @@ struct group {
  * @nr_passes: the number of runs that would count everything exactly
  * @sync_error: the errno of the last plan_sync(), or 0
  * @common: if it has a PMU, plan_solve() puts this event in every pass
+ * @terms: more bits for the config of every event
  * @pinned: its groups get the counters before those that are not, and never take turns
  * @remote: the connection to amdgpu-perfd, while that holds the groups; it pins none
  */
@@ -127,6 +128,7 @@ struct plan {
 	unsigned int nr_passes;
 	int sync_error;
 	struct spec common;
+	uint64_t terms;
 	bool pinned;
 	struct remote *remote;
 };
@@ -139,7 +141,7 @@ struct event_set *plan_add_set(struct plan *plan);
 void event_set_add(struct event_set *set, const struct spec *spec);
 
 /*
- * Makes the groups, once. A set's events of one block share a group unless they
+ * Makes the groups anew. A set's events of one block share a group unless they
  * outnumber its counters; with @replay its blocks share a pass as well.
  */
 void plan_solve(struct plan *plan, bool replay);

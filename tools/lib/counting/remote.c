@@ -134,7 +134,7 @@ int remote_open(struct remote *remote, const struct group *group)
 
 	g_strlcpy(request.open.block, block, sizeof(request.open.block));
 	for_each_item(const struct counter, counter, group->counters) {
-		request.open.config[0] = counter->spec.config;
+		request.open.config[0] = counter->spec.config | group->plan->terms;
 		request.open.config[1] = counter->spec.config1;
 		request.open.config[2] = counter->spec.config2;
 		call(remote, request, NULL, 0);

@@ -82,8 +82,10 @@ void measure_resume(struct measure *measure)
 	for_each_item(struct device, device, measure->devices)
 		plan_enable(device->plan);
 	/* A failure is kept in the plan, and comes out as the reason for a missing value. */
-	for_each_item(struct device, device, measure->devices)
+	for_each_item(struct device, device, measure->devices) {
 		plan_sync(device->plan);
+		device_find_rivals(device);
+	}
 	span.from_ns = monotonic_ns();
 	span.to_ns = span.from_ns;
 	g_array_append_val(measure->run->counted, span);
@@ -150,6 +152,7 @@ static void read_until(struct measure *measure, uint64_t now)
 	for_each_item(struct device, device, measure->devices) {
 		plan_sync(device->plan);
 		plan_read(device->plan);
+		device_find_rivals(device);
 		find_missed(device, now - measure->recent_ns);
 	}
 	outer.to_ns = monotonic_ns();

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Judges whether counts that took turns on the counters are fair estimates of the run. */
+/* Says why counts are scaled, and whether those that took turns are fair estimates of the run. */
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "measure.h"
 
@@ -53,8 +55,63 @@ static bool note_uneven_load(const struct run_gpu *gpu)
 	return false;
 }
 
+void device_find_rivals(struct device *device)
+{
+	g_autofree char *clients = pmu_read_file(device->gpu->pmus, "clients", NULL);
+	g_auto(GStrv) pids = g_strsplit(clients ?: "", " ", -1);
+	g_autoptr(GString) names = g_string_new(NULL);
+
+	for (char **pid = pids; *pid; pid++) {
+		g_autofree char *path = g_strdup_printf("/proc/%d/comm", atoi(*pid));
+		g_autofree char *name = NULL;
+
+		if (atoi(*pid) == getpid())
+			continue;
+		g_string_append_printf(names, "%s%s", names->len ? ", " : "",
+				       g_file_get_contents(path, &name, NULL, NULL) ?
+					       g_strchomp(name) :
+					       "a process");
+		if (atoi(*pid))
+			g_string_append_printf(names, " (pid %d)", atoi(*pid));
+	}
+	if (names->len) {
+		g_free(device->rivals);
+		device->rivals = g_utf8_make_valid(names->str, -1);
+	}
+}
+
+bool device_note_rivals(const struct device *device)
+{
+	if (device->rivals)
+		add_note(device->measure->run->notes,
+			 "GPU %u: the counters were shared with %s, so some values are not whole",
+			 device->gpu->number, device->rivals);
+	return device->rivals;
+}
+
+/* Closed queues and a GPU that is gone have notes of their own. */
+static void note_lost_time(const struct device *device)
+{
+	const struct measure *measure = device->measure;
+
+	for_each_item(const struct group, group, device->plan->groups) {
+		const struct counter *leader = group->counters->pdata[0];
+
+		if (leader->total.running >= leader->total.enabled || leader->sync_error ||
+		    (group->gated && device->results->missed[PERIOD_WHOLE]))
+			continue;
+		if (!device_note_rivals(device) && measure->options->replay)
+			add_note(
+				measure->run->notes,
+				"GPU %u: some values are not whole, as another reader or a fault had the counters for part of a run",
+				device->gpu->number);
+	}
+}
+
 void measure_judge_scaling(struct measure *measure)
 {
+	for_each_item(const struct device, device, measure->devices)
+		note_lost_time(device);
 	for_each_item(const struct device, device, measure->devices)
 		if (measure->options->replay || note_few_turns(device) ||
 		    note_uneven_load(device->results))

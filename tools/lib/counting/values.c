@@ -149,6 +149,8 @@ static void write_input(const struct device *device, const struct input *input, 
 	/* Counts with the same number were taken over the same time. */
 	if (!measure->options->replay)
 		number = group->pass * AMDGPU_PERF_MAX_BLOCKS + (group->pmu - device->gpu->pmus);
+	else
+		check_same_work(device, group->pass, &value);
 	if (!value.reason)
 		value.others = presence_others(device, &input->spec, period);
 	value = frame_add_value(frame, input->name, number, value);

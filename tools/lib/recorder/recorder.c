@@ -232,6 +232,8 @@ static void note_rows(const struct recorder *recorder)
 			" into ROCr: it used no GPU, or runs in a container or with an environment of its own");
 	else if (!progress->dispatches)
 		add_note(notes, "the command launched no kernel that was to be counted");
+	for_each_item(const struct device, device, recorder->measure->devices)
+		device_note_rivals(device);
 	if (progress->marked)
 		add_note(
 			notes,

@@ -170,6 +170,7 @@ void window_close(struct sets *sets, struct window *window)
 {
 	struct plan *plan = sets->device->plan;
 	struct set *set = window->set;
+	bool has_lost = false;
 
 	plan_switch_pass(plan, set->number, false);
 	plan_sync(plan);
@@ -190,7 +191,10 @@ void window_close(struct sets *sets, struct window *window)
 		else if (!counter->recent.running ||
 			 counter->recent.running != counter->recent.enabled)
 			count->reason = LOST_TIME;
+		has_lost |= count->reason != NULL;
 	}
+	if (has_lost && !sets->device->rivals)
+		device_find_rivals(sets->device);
 }
 
 void set_compute(struct set *set, uint64_t start_ns, uint64_t end_ns)
