@@ -73,7 +73,7 @@ static void take_figures(GPtrArray *figures, const GPtrArray *views, bool may_ad
 
 		if (view->ranking) {
 			take_totals(figures, i, &view->all, may_add);
-		} else {
+		} else if (!frame_has_dispatches(view->gpu->counts)) {
 			take_rows(figures, i, view, true, may_add);
 			take_rows(figures, i, view, false, may_add);
 		}
@@ -96,7 +96,8 @@ static void put_top_kernel(struct page *page, const struct gpu_view *view)
 	const struct ranked_kernel *top = view->kernels->len ? view->kernels->pdata[0] : NULL;
 
 	if (!top) {
-		html_raw(page, "<td class='dim'>no dispatch</td>");
+		html_raw(page, view->gpu->counts->nr_rows ? "<td class='dim'>not ranked</td>" :
+							    "<td class='dim'>no dispatch</td>");
 		return;
 	}
 	html_put(page, "<td class='name'><a href='#g%u-k1'><code>%s</code></a> ", view->gpu->number,

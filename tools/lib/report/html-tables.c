@@ -120,7 +120,8 @@ void html_put_tables(struct page *page, const struct gpu_view *view)
 	if (!own->len)
 		return;
 	html_put_heading(page, view->gpu, "tables",
-			 view->ranking ? "Tables of all dispatches" : "Tables");
+			 frame_has_dispatches(view->gpu->counts) ? "Tables of all dispatches" :
+								   "Tables");
 	html_raw(page, "<nav>");
 	for_each_element(const unsigned int, i, own)
 		if (sheets[*i]->panel && *sheets[*i]->panel)

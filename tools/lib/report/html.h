@@ -28,7 +28,7 @@ struct page {
  * struct gpu_view - what the page shows of one GPU
  * @report: its tables
  * @gpu: that GPU
- * @ranking: of its dispatches, or NULL if it has none
+ * @ranking: of its dispatches, or NULL if it has none or too many kernels
  * @own: the same if the report had none, so that it is to be freed
  * @kernels: those of @ranking that the page has room for; perhaps none
  * @by_name: the same by their whole names
