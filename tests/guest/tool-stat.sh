@@ -30,7 +30,8 @@ is "names as users write them" \
 is "which fit the counters, and are not scaled" "$(jq .coverage stat.json | xargs)" '1 1 1 1'
 is "each GPU, and a metric" "$(values -e TCC_HIT -M 'Extra=TCC_HIT-TCC_MISS' bash -c "$load")" \
 	"$hits $((32 * other)) $one $((32 * other))"
-like "the table adds the GPUs up" "$(amdgpu-perf stat -e TCC_HIT bash -c "$load")" \
+# The feeders are not the command's, so without --sum their GPUs would stay apart.
+like "the table adds the GPUs up" "$(amdgpu-perf stat --sum -e TCC_HIT bash -c "$load")" \
 	"all +TCC_HIT +$((hits + 32 * other)) +100%"
 is "each instance" "$(values -g 0 --per-instance -e TCC_HIT bash -c "$load")" \
 	"$(for i in {0..31}; do echo $((i == 23 ? n + one : n)); done | xargs)"

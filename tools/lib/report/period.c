@@ -199,8 +199,8 @@ static void print_sum(struct printer *printer, const GPtrArray *items, const cha
 
 /*
  * @items are one name on each of the GPUs. A queue does not show that kernels were launched:
- * ROCr makes its own on GPUs that a program merely sees. So a GPU that the command shared
- * stays out of its sum, like one that it did not use.
+ * ROCr has its own for loading code and for copies. So a GPU that the command shared stays
+ * out of its sum, like one that it did not use.
  */
 static void print_name(struct printer *printer, const struct item *const *items,
 		       unsigned int nr_items)
