@@ -234,7 +234,7 @@ is "each repeat has all passes of a replay" \
 rm -rf "$tmp/once" "$tmp/twice"
 like "a repeat that fails is left out, and ends them" \
 	"$(with 108:17=100+10 stat --json -g 0 -r 5 -e TCC_HIT \
-		sh -c "mkdir $tmp/once || mkdir $tmp/twice" 2>&1)" '"value": 105,.*repeat 3 of 5 .*left out'
+		sh -c "mkdir $tmp/once || mkdir $tmp/twice" 2>&1)" 'repeat 3 of 5 .*left out.*"value": 105,'
 is "a GPU that missed a repeat has no mean" \
 	"$(values .value '108:17=?19 108:19=7 308:19=5' -g 0,2 -r 2 -e TCC_MISS,TCC_HIT)" 'null 5 null 0'
 refuses "-r takes a number of runs" '1 to 1000' with '' stat -r 0 true
