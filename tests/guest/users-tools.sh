@@ -23,7 +23,7 @@ exports() {
 }
 
 terminal() {
-	LC_ALL=C.UTF-8 tmux -S terminal "$@"
+	LC_ALL=C.UTF-8 tmux -S screen.socket "$@"
 }
 
 screen_matches() {

@@ -35,8 +35,9 @@ static void reap_sessions(void)
 	pid_t pid;
 
 	while ((pid = waitpid(-1, NULL, WNOHANG)) > 0)
-		for_each_connection(connection) if (connection->session == pid)
-			connection->session = 0;
+		for_each_connection(connection)
+			if (connection->session == pid)
+				connection->session = 0;
 }
 
 static struct connection *find_room(uid_t uid, uint64_t now)
@@ -44,8 +45,7 @@ static struct connection *find_room(uid_t uid, uint64_t now)
 	struct connection *unused = NULL;
 	unsigned int of_user = 0;
 
-	for_each_connection(connection)
-	{
+	for_each_connection(connection) {
 		if (connection->session || now < connection->until_ns)
 			of_user += connection->uid == uid;
 		else

@@ -74,7 +74,8 @@ static int switch_groups(const struct session *session, int32_t pass, bool on)
 {
 	int error = 0;
 
-	for_each_leader(event, session, pass) error = error ?: events_switch(event->fd, on);
+	for_each_leader(event, session, pass)
+		error = error ?: events_switch(event->fd, on);
 	return error;
 }
 
@@ -83,8 +84,7 @@ static int read_groups(const struct session *session, int32_t pass, struct users
 {
 	int error = 0;
 
-	for_each_leader(event, session, pass)
-	{
+	for_each_leader(event, session, pass) {
 		unsigned int nr_words = USERS_GROUP_WORDS + event->size;
 
 		error = error ?: events_read(event->fd, reply->words + reply->nr_words, nr_words);

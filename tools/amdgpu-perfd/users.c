@@ -91,8 +91,7 @@ static void judge(struct link *link, bool is_complete)
 static void after_look(bool is_complete)
 {
 	users.is_asked = false;
-	for_each_link(link)
-	{
+	for_each_link(link) {
 		if (link->state == JOINING)
 			link->state = WATCHED;
 		else if (link->state == WATCHED)
@@ -105,8 +104,7 @@ static bool has_room(const struct link *link, uint64_t nr_events)
 {
 	uint64_t of_user = nr_events, of_all = nr_events;
 
-	for_each_link(other)
-	{
+	for_each_link(other) {
 		if (other->gpu != link->gpu)
 			continue;
 		of_all += other->nr_events;
@@ -231,7 +229,8 @@ void users_serve(void)
 	if (users.restart_ns <= monotonic_ns())
 		start_listener();
 
-	for_each_link(link) needs_census |= is_observed(link);
+	for_each_link(link)
+		needs_census |= is_observed(link);
 	if (needs_census != users.is_observing)
 		census_observe(needs_census ? after_look : NULL);
 	users.is_observing = needs_census;
