@@ -40,8 +40,7 @@ all_exact "one run counts each dispatch" once $((2 * repeats + 1))
 like "and names the kernel that ran too seldom, and no other" "$(<once.err)" \
 	$'too seldom[^\n]*--replay[^\n]*\n  seldom \\(1 dispatch\\)(\n[^ ]|$)'
 
-# A value that depends on a kernel's duration need only be there. A formula with more events than
-# its block has counters can have only a total.
+# A value that depends on a kernel's duration need only be there.
 cells replay
 cells once
 read -r cells filled differing < <(jq -rn --slurpfile replay replay.json --slurpfile once once.json '
@@ -49,7 +48,7 @@ read -r cells filled differing < <(jq -rn --slurpfile replay replay.json --slurp
 	($once | INDEX(key)) as $cells
 	| $replay | map(select((.kernel | test("copy|reduce")) and .table >= 11) | $cells[key] as $got
 		| .same = if $got.value == null then
-			.column != "Total" and ($got.reason // "" | test("in other dispatches"))
+			false
 		else
 			(.unit | test("/s$")) or (.name | test("Pct_of_Peak")) or
 			($got.value - (.value // 0) | fabs) <= 1e-12 * ($got.value | fabs)

@@ -103,6 +103,43 @@ is "the CSV file has rocprofv3's form, and no value with a mark" "$(<"$csv")" "$
 )"
 is "it is read back with its GPUs" "$(cell x .value,.gpu --from "$csv" -M 'x=SQ_LEVEL_WAVES*CU_NUM')" '5200 0'
 
+# L1CacheHit has five events, and TCP four counters.
+requests() {
+	echo "TCP_TCC_READ_REQ:1=$1 TCP_TCC_WRITE_REQ:1=0 TCP_TCC_ATOMIC_WITH_RET_REQ:1=0" \
+		TCP_TCC_ATOMIC_WITHOUT_RET_REQ:1=0
+}
+accesses=TCP_TOTAL_CACHE_ACCESSES:2
+record split <<-EOF
+	gpu 0 $(requests 0 | sed s/=0//g) $accesses
+	kernel same
+	kernel differs
+	kernel once
+	row $(requests 10)
+	row $accesses=100
+	row $(requests 10)
+	row $accesses=100
+	row grid=128 $(requests 500)
+	row $accesses=1000
+	row $(requests 500)
+	row $accesses=1000
+	row kernel=2 $(requests 10)
+	row $accesses=100
+	row $(requests 30)
+	row $accesses=100
+	row kernel=3 $(requests 10)
+EOF
+# split KERNEL: Avg, Min, Max and Total, each with its coverage or the start of its reason.
+split() {
+	$tool report --from "$tmp/split" --by kernel --kernel "$1" -M L1CacheHit --json 2>/dev/null |
+		jq -r 'select(.name == "L1CacheHit") | .reason[:22] // "\(.value * 100 | round / 100)@\(.coverage)"' |
+		paste -sd ,
+}
+is "a metric whose events took turns is computed for each launch size" "$(split same)" \
+	70@0.5,50@0.5,90@0.5,53.64@0.5
+is "it has no Min or Max if the counts differ" "$(split differs)" \
+	'80@0.5,its events were counte,its events were counte,80@0.5'
+like "and no value if an event had no turn" "$(split once)" '^(the kernel ran too sel,?){4}$'
+
 record large <<-EOF
 	gpu 0 SQ_WAVES:0 TCC_HIT:0
 	kernel k

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Evaluates panels, and fills the tables of a report. */
+#include <eval/means.h>
 #include <math.h>
 #include <run/estimate.h>
 #include <string.h>
@@ -149,9 +150,14 @@ static void add_cells(const struct filling *filling, struct sheet_row *row, cons
 		      const struct panel_column *column)
 {
 	const struct summary *summaries = summaries_of(filling, column);
-	struct series series = summaries->reduce ? eval_formula(&filling->scope, calc) :
-						   SERIES_INIT;
+	const struct panel_table *table = filling->table;
+	struct series series = SERIES_INIT;
+	bool has_spread = true;
 
+	if (summaries->reduce && (table->builtin || table->dialect == CALC_NAME))
+		series = eval_with_means(&filling->scope, calc, &has_spread);
+	else if (summaries->reduce)
+		series = eval_formula(&filling->scope, calc);
 	for (const struct summary *summary = summaries; is_summary(summary); summary++) {
 		struct scope totals = filling->scope;
 		struct value cell;
@@ -159,6 +165,8 @@ static void add_cells(const struct filling *filling, struct sheet_row *row, cons
 		if (summary->is_total) {
 			totals.frame = group_totals(filling->summed);
 			cell = eval_value(&totals, calc);
+		} else if (!has_spread && summary->reduce != calc_mean) {
+			cell = (struct value){ .reason = MEANS_ONLY };
 		} else {
 			cell = summarize(&series, filling->scope.frame->nr_rows, calc, column->kind,
 					 summary->reduce);
