@@ -82,6 +82,11 @@ like "a run that launches something else is named" "$(<"$tmp/said")" \
 	'run 2 did not launch what the first did: 2 dispatches'
 is "and gives no counts" "$(grep -c event= "$run/counter_collection.csv")" 4
 
+record -e "$twelve" --replay sh -c "echo >>$tmp/runs; $app gpu=0 1\*a,128,x 1\*a,128,\$(wc -l <$tmp/runs)"
+is "counts from another region than the row's are in doubt" \
+	"$(grep -c '"type":"repeat".*another region' "$run/run.jsonl") $(grep -c event= "$run/counter_collection.csv")" '2 16'
+like "and the dispatch is counted once among the marked" "$(<"$tmp/said")" '1 dispatch has marked'
+
 record -e TCC_HIT --kernel 'f<' "$app" gpu=0 '2*g,128' '1*_Z1fIdEvPT_,128'
 is "--kernel" "$(rows .index)" 2
 record -e TCC_HIT --dispatch 1:3 "$app" gpu=0 '5*g,128'
@@ -99,6 +104,13 @@ is "a row with more waves than its own has no value, and a doubtful one is marke
 	'["a",300,false] ["b",null,true] ["c",300,true] ["d",300,true]'
 is "the CSV file has only the other" "$(column TCC_HIT)" 300
 like "which is said" "$(<"$tmp/said")" '3 dispatches have marked values'
+record -e TCC_HIT "$app" gpu=0 '1*a,128' disturb-late '1*b,128'
+is "the last answer before the command ends is heard" "$(column TCC_HIT)" 300
+# Every window has waves here, so none is empty.
+record -e TCC_HIT,GRBM_COUNT,TCC_CYCLE "$app" gpu=0 '1*a,128'
+is "without an empty window, clocks are in doubt and other counts are not" \
+	"$(rows '[.counts[] | .[2] // "" | test("no empty window")] | sort') $(column TCC_HIT)" \
+	'[false,false,true,true] 300'
 record -e TCC_HIT "$app" gpu=0 '20*a,64'
 like "a check of waves that never holds turns itself off" "$(<"$tmp/said") $(column TCC_HIT)" \
 	'no longer used.*16 dispatches have marked.* 300 300 300 300$'
@@ -107,15 +119,25 @@ like "lost time is never scaled" "$(total TCC_HIT '[.value, .reason]')" '^\[null
 counts='104:4=2@99 108:17=300' record -e TCC_HIT "$app" gpu=0 '1*a,128'
 like "without its waves a row is in doubt" "$(total TCC_HIT .doubt)" 'waves were not counted'
 
+record -e TCC_HIT --hold-limit 0.01 "$app" gpu=0 slow '1*whole,128' chip=none '1*either,64'
+is "past the limit, only a count of waves that leaves no room for others clears a row" \
+	"$(total TCC_HIT '[.kernel, (.doubt // "" | test("let in"))]')" '["either",true] ["whole",false]'
 ok "kernels that wait for each other end" \
 	record -e TCC_HIT --hold-limit 0.2 "$app" gpu=0 pair pair abandon '1*after,128'
 is "without counts, and the next has them" \
 	"$(total TCC_HIT '[.kernel, .value, (.reason // "" | test("--hold-limit"))]')" \
 	'["after",300,false] ["setter",null,true] ["waiter",null,true]'
+like "a kernel whose queue was destroyed is named" "$(<"$tmp/said")" 'destroyed the queue.*: abandon'
 record -e TCC_HIT sh -c "$app gpu=0 '2*a,128' die; $app gpu=0 '1*a,128' junk; $app gpu=0 die"
 is "the command's status is passed on" $? 3
 is "a process that dies or talks nonsense stops no other" "$(column TCC_HIT)" '300 300 300'
 like "the kernel that it died in is named" "$(<"$tmp/said")" 'ended while this kernel ran.*: die'
+unlike "and is not said to live on" "$(<"$tmp/said")" outlived
+record -e TCC_HIT "$app" gpu=0 '1*a,128' linger
+like "a process that outlives the command is named" "$(<"$tmp/said")" 'fake-app .* outlived the command'
+record -e TCC_HIT sh -c "$app gpu=0 '1*a,128'; $tool record -o $run -e TCC_HIT true"
+like "a second record in the same folder is refused" "$(<"$tmp/said")" 'another record is writing here'
+is "and leaves the first one's files" "$(column TCC_HIT)" 300
 
 # allocations DISPATCHES: of the tool.
 allocations() {

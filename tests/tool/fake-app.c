@@ -4,11 +4,14 @@
  * is a step:
  *
  *	gpu=N			use the GPU on PCI bus N; this comes first
- *	chip=NAME		describe the next kernels as being for that chip
+ *	chip=NAME		describe the next kernels as being for that chip; "none" has no descriptor
+ *	slow			from now on, end each of the N dispatches only after RESUME
  *	N*SYMBOL,GRID[,REGION]	N dispatches, in workgroups of 64; each takes 1000 ns
  *	pair			two dispatches, on two queues, that end only when both run
  *	abandon, die		a dispatch whose queue is destroyed, or whose process exits
  *	disturb			from now on, say that dispatches which are not held have run
+ *	disturb-late		the same, but only once each window is over
+ *	linger			leave a child behind, which ends when the tool hangs up
  *	junk			send a message of no known type, and expect a hang-up
  */
 #include <err.h>
@@ -29,7 +32,7 @@ static struct record_welcome welcome;
 static const char *chip = "gfx90a";
 static uint64_t next_index, iterations[MAX_NAMES];
 static int control, agent;
-static bool disturbs;
+static bool disturbs, disturbs_late, is_slow;
 
 static int connect_to_tool(void)
 {
@@ -56,19 +59,23 @@ static void ask(int fd, const void *message, size_t size, void *answer, size_t a
 		errx(1, "no answer");
 }
 
-/* Answers PAUSE and RESUME until a message of @type comes. */
+/* Answers PAUSE and RESUME until a message of @type has come. */
 static void await(uint32_t type)
 {
 	struct record_pause message;
 
 	while (read(agent, &message, sizeof(message)) > 0) {
-		if (message.type == type)
+		bool is_awaited = message.type == type;
+
+		if (is_awaited && type != RECORD_RESUME)
 			return;
 		if (message.type != RECORD_PAUSE && message.type != RECORD_RESUME)
 			errx(1, "a message of type %u, not %u", message.type, type);
 		message.type = message.type == RECORD_PAUSE ? RECORD_PAUSED : RECORD_RESUMED;
-		message.disturbed = disturbs;
+		message.disturbed = disturbs || (disturbs_late && message.type == RECORD_RESUMED);
 		tell(agent, &message, sizeof(message));
+		if (is_awaited)
+			return;
 	}
 	errx(1, "the tool has hung up");
 }
@@ -81,7 +88,7 @@ static struct record_answer describe(const char *symbol)
 	struct record_answer answer;
 
 	*kernel = (struct record_kernel){
-		RECORD_KERNEL, .has_descriptor = true,
+		RECORD_KERNEL, .has_descriptor = strcmp(chip, "none"),
 		.descriptor = { [0] = 256, [11] = 3, [12] = 2 | 4 << 6, [14] = 1 << 10 }
 	};
 	snprintf(kernel->chip, sizeof(kernel->chip), "%s", chip);
@@ -126,6 +133,8 @@ static void launch(char *step)
 	while (count--) {
 		if (arrive(kernel, 1, grid, step)) {
 			await(RECORD_GO);
+			if (is_slow)
+				await(RECORD_RESUME);
 			finish(1, false);
 		}
 	}
@@ -160,6 +169,13 @@ static void run_step(char *step)
 		finish(3, true);
 	} else if (!strcmp(step, "disturb")) {
 		disturbs = true;
+	} else if (!strcmp(step, "disturb-late")) {
+		disturbs_late = true;
+	} else if (!strcmp(step, "slow")) {
+		is_slow = true;
+	} else if (!strcmp(step, "linger")) {
+		if (!fork())
+			exit(read(agent, &answer, sizeof(answer)));
 	} else if (!strcmp(step, "junk")) {
 		tell(agent, "junk", 5);
 		if (read(agent, &answer, sizeof(answer)) > 0)

@@ -72,6 +72,7 @@ struct known_kernel {
  * @kernels: those that were described
  * @nr_kernel_ids: how many of them have rows
  * @replay: the rows of the first pass, or NULL if there is only one
+ * @folder_fd: holds the lock of the folder, or is -1
  * @recording: the files, while they are open
  * @error: why they take no more rows, or NULL
  * @progress: counts of the rows
@@ -90,6 +91,7 @@ struct recorder {
 	struct kernels *kernels;
 	unsigned int nr_kernel_ids;
 	struct replay *replay;
+	int folder_fd;
 	struct recording *recording;
 	GError *error;
 	struct recorder_progress progress;
@@ -186,6 +188,10 @@ void replay_keep(struct replay *replay, const struct launch *launch, const struc
 /* The row that the first pass had for the same dispatch, or NULL. */
 const struct dispatch *replay_find(struct replay *replay, const struct launch *launch,
 				   const struct run_gpu *gpu);
+/* Whether the first pass had a row for it, with another region. */
+bool replay_region_differs(const struct replay *replay, const struct launch *launch);
+/* Notes that the row of @launch has a marked value. Returns whether that is its first. */
+bool replay_mark(struct replay *replay, const struct launch *launch);
 /* Ends a later pass. Returns how many dispatches only it had, or only the first. */
 uint64_t replay_end_pass(struct replay *replay, GPtrArray *gpus, unsigned int pass);
 

@@ -119,6 +119,11 @@ static bool finish(struct holds *holds, struct link *link, const struct record_d
 		return false;
 	queue->launch.done = *message;
 	move(queue, NULL);
+	if (message->abandoned)
+		recorder_note(
+			holds->gpu->recorder,
+			"%s (pid %d) destroyed the queue of this kernel, which has no row: %s",
+			link->process->name, link->process->pid, queue->launch.kernel->name->text);
 	if (queue == holds->counted)
 		return true;
 	if (!message->abandoned)
@@ -211,12 +216,23 @@ static bool is_answer_owed(const struct holds *holds, uint32_t type)
 	return false;
 }
 
+/* The command may end so soon after its last answer that this is still unread. */
+static void read_last_answers(struct holds *holds, uint32_t type)
+{
+	for_each_item(struct link, link, holds->links)
+		while (link->awaited == type && read_message(holds, link))
+			;
+}
+
 /* A process that fails to answer is not waited for again until it has. */
 static void await_answers(struct holds *holds, uint32_t type, uint64_t deadline_ns)
 {
-	while (is_answer_owed(holds, type) && monotonic_ns() < deadline_ns)
-		if (!links_listen(holds, deadline_ns))
+	while (is_answer_owed(holds, type) && monotonic_ns() < deadline_ns) {
+		if (!links_listen(holds, deadline_ns)) {
+			read_last_answers(holds, type);
 			return;
+		}
+	}
 	for_each_item(struct link, link, holds->links) {
 		if (link->awaited == type) {
 			link->delays = MAX_DELAYS + 1;
@@ -268,6 +284,16 @@ void links_await_resumed(struct holds *holds)
 	await_answers(holds, RECORD_RESUMED, monotonic_ns() + ANSWER_NS);
 }
 
+/* Its kernel has not ended with it, so hang_up() is to say nothing of that. */
+static void let_outlive(struct holds *holds, struct link *link)
+{
+	recorder_note(holds->gpu->recorder,
+		      "%s (pid %d) outlived the command, so its later dispatches have no rows",
+		      link->process->name, link->process->pid);
+	for_each_item(struct queue, queue, link->queues)
+		move(queue, NULL);
+}
+
 void links_close(struct holds *holds, bool all)
 {
 	struct link *link;
@@ -278,6 +304,8 @@ void links_close(struct holds *holds, bool all)
 		link = holds->links->pdata[i];
 		if (link->fd >= 0 && !all)
 			continue;
+		if (link->fd >= 0 && !poll(&(struct pollfd){ link->fd, POLLRDHUP, 0 }, 1, 0))
+			let_outlive(holds, link);
 		hang_up(holds, link);
 		g_ptr_array_unref(link->queues);
 		g_ptr_array_remove_index(holds->links, i);

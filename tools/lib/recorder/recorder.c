@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Starts and stops the parts of a recording, and says at its end what the rows lack. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "sets.h"
 
@@ -33,6 +36,7 @@ struct recorder *recorder_new(struct measure *measure, const struct recorder_opt
 	}
 	recorder->measure = measure;
 	recorder->options = options;
+	recorder->folder_fd = -1;
 	recorder->gpus = g_ptr_array_new_with_free_func(free_gpu);
 	recorder->processes = g_ptr_array_new_with_free_func(process_free);
 	recorder->kernels = kernels_new();
@@ -44,6 +48,8 @@ struct recorder *recorder_new(struct measure *measure, const struct recorder_opt
 void recorder_free(struct recorder *recorder)
 {
 	server_free(recorder->server);
+	if (recorder->folder_fd >= 0)
+		close(recorder->folder_fd);
 	g_ptr_array_unref(recorder->gpus);
 	g_ptr_array_unref(recorder->processes);
 	kernels_free(recorder->kernels);
@@ -91,14 +97,25 @@ bool recorder_open(struct recorder *recorder)
 	return recorder->gpus->len;
 }
 
+/* A launcher may start one tool for each rank. A file system without locks is used as it is. */
+static bool claim_folder(struct recorder *recorder, const char *folder, GError **error)
+{
+	if (g_mkdir_with_parents(folder, 0777))
+		return text_error(error, folder, 0, "%s", g_strerror(errno));
+	recorder->folder_fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (flock(recorder->folder_fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK)
+		return text_error(
+			error, folder, 0,
+			"another record is writing here; put record before the launcher, or give each its own -o");
+	return true;
+}
+
 /* As with perf record, the files of the run before are kept, under names that end in .old. */
-static bool prepare_folder(const char *folder, GError **error)
+static bool keep_old_files(const char *folder, GError **error)
 {
 	static const char *const files[] = { "run.jsonl", "perf.data", "counter_collection.csv",
 					     "agent_info.csv" };
 
-	if (g_mkdir_with_parents(folder, 0777))
-		return text_error(error, folder, 0, "%s", g_strerror(errno));
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		g_autofree char *path = g_build_filename(folder, files[i], NULL);
 		g_autofree char *old = g_strconcat(path, ".old", NULL);
@@ -113,7 +130,7 @@ static bool begin_files(struct recorder *recorder, GError **error)
 {
 	const char *folder = recorder->options->folder;
 
-	if (!prepare_folder(folder, error))
+	if (!claim_folder(recorder, folder, error) || !keep_old_files(folder, error))
 		return false;
 	for_each_item(const struct recorded_gpu, gpu, recorder->gpus)
 		gpu_read_clocks(gpu->device->gpu, gpu->device->results);

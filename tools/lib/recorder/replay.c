@@ -17,6 +17,7 @@ struct first_row {
 	struct row_key key;
 	struct dispatch row;
 	bool was_found;
+	bool is_marked;
 };
 
 /* @nr_extra dispatches of this pass had no row. */
@@ -73,12 +74,18 @@ void replay_keep(struct replay *replay, const struct launch *launch, const struc
 	g_hash_table_add(replay->rows, first);
 }
 
+static struct first_row *first_of(const struct replay *replay, const struct launch *launch)
+{
+	struct row_key key = key_of(launch);
+
+	return g_hash_table_lookup(replay->rows, &key);
+}
+
 const struct dispatch *replay_find(struct replay *replay, const struct launch *launch,
 				   const struct run_gpu *gpu)
 {
 	const struct record_arrived *arrived = &launch->arrived;
-	struct row_key key = key_of(launch);
-	struct first_row *first = g_hash_table_lookup(replay->rows, &key);
+	struct first_row *first = first_of(replay, launch);
 
 	if (!first || first->was_found || first->row.gpu != gpu ||
 	    memcmp(first->row.grid, arrived->grid, sizeof(arrived->grid)) ||
@@ -88,6 +95,23 @@ const struct dispatch *replay_find(struct replay *replay, const struct launch *l
 	}
 	first->was_found = true;
 	return &first->row;
+}
+
+bool replay_region_differs(const struct replay *replay, const struct launch *launch)
+{
+	const struct first_row *first = first_of(replay, launch);
+	g_autofree char *region = g_utf8_make_valid(launch->arrived.region, -1);
+
+	return first && strcmp(first->row.region ?: "", region);
+}
+
+bool replay_mark(struct replay *replay, const struct launch *launch)
+{
+	struct first_row *first = first_of(replay, launch);
+	bool was_marked = first->is_marked;
+
+	first->is_marked = true;
+	return !was_marked;
 }
 
 static bool has_pass(GPtrArray *gpus, const struct run_gpu *results, unsigned int pass)

@@ -15,10 +15,12 @@
 #define UNCHECKED   "its waves were not counted, so other work beside it would not show"
 #define LET_IN	    "it ran past --hold-limit, so other work was let in"
 #define SHORT	    "the kernel is short beside the time that it was held, in which this count goes on"
+#define NO_EMPTY    "no empty window could be counted, so it is not known how much the hold adds"
+#define ELSEWHERE   "the run that counted it launched it in another region than the first run did"
 
 #define WAVES_CHECK_IS_OFF \
 	WAVES_EVENT        \
-		" has matched the size of no dispatch, so it is no longer used to notice other work; please report this"
+	" has matched the size of no dispatch, so it is no longer used to notice other work; please report this"
 
 struct set *row_choose_set(struct recorded_gpu *gpu, const struct launch *launch)
 {
@@ -61,6 +63,9 @@ static void check_waves(struct recorded_gpu *gpu, const struct launch *launch,
 		window->doubt = UNCHECKED;
 	} else if (waves->count >= least && waves->count <= most) {
 		sets->waves_matched = true;
+		/* Where the size allows several counts, other waves can hide among them. */
+		if (waves->count > least && window->is_open_to_others)
+			window->doubt = LET_IN;
 	} else if (sets->waves_matched && waves->count > most) {
 		window->reason = MORE_WAVES;
 	} else if (sets->waves_matched || sets->waves_missed < MAX_WAVES_MISSED) {
@@ -84,6 +89,16 @@ static bool is_spoilt_by_hold(const struct launch *launch, const struct window *
 	return set->empty_ns &&
 	       (double)set_event(set, i)->empty * hold_ns / set->empty_ns * HOLD_PARTS >
 		       set_count(set, i)->count;
+}
+
+/* Without an empty window, these are taken to go on during the hold. */
+static bool may_run_free(const struct set *set, unsigned int i)
+{
+	static const char *const blocks[] = { "GRBM", "CPC", "CPF", NULL };
+	const struct spec *spec = &set_event(set, i)->counter->spec;
+
+	return g_strv_contains(blocks, spec->pmu->block->name) ||
+	       strstr(set_count(set, i)->name, "_CYCLE");
 }
 
 static struct dispatch row_of(const struct recorded_gpu *gpu, const struct launch *launch)
@@ -112,14 +127,15 @@ static struct dispatch row_of(const struct recorded_gpu *gpu, const struct launc
 	return row;
 }
 
-static void count_mark(struct recorder *recorder, const struct dispatch *row)
+static void count_mark(struct recorder *recorder, const struct launch *launch,
+		       const struct dispatch *row)
 {
 	const char *mark = NULL;
 
 	for (unsigned int i = 0; i < row->nr_counts && !mark; i++)
 		if (!row->counts[i].is_metric)
 			mark = row->counts[i].reason ?: row->counts[i].doubt;
-	if (!mark && !row->others)
+	if ((!mark && !row->others) || (recorder->replay && !replay_mark(recorder->replay, launch)))
 		return;
 	if (!recorder->progress.marked++)
 		recorder->first_mark = row->others ? g_strconcat("the GPU was shared with ",
@@ -161,11 +177,19 @@ static void write_counts(struct recorded_gpu *gpu, const struct launch *launch,
 		row.counts = counts;
 		row.nr_counts = nr_counts;
 		row.others = others;
-		count_mark(recorder, &row);
+		count_mark(recorder, launch, &row);
 		if (!recorder->error)
 			recording_add(recorder->recording, &row, &recorder->error);
 	}
 	g_mutex_unlock(&recorder->lock);
+}
+
+/* Threads that launch one kernel may do so in another order in each run of a replay. */
+static bool is_in_another_region(const struct recorded_gpu *gpu, const struct launch *launch)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&gpu->recorder->lock);
+
+	return gpu->recorder->pass && replay_region_differs(gpu->recorder->replay, launch);
 }
 
 void row_write(struct recorded_gpu *gpu, const struct launch *launch, struct window *window)
@@ -175,6 +199,8 @@ void row_write(struct recorded_gpu *gpu, const struct launch *launch, struct win
 	struct set *set = window->set;
 	bool is_short = false, is_sure;
 
+	if (is_in_another_region(gpu, launch))
+		window->doubt = window->doubt ?: ELSEWHERE;
 	if (!window->reason)
 		check_waves(gpu, launch, window, is_alone);
 	is_sure = !window->doubt;
@@ -188,6 +214,8 @@ void row_write(struct recorded_gpu *gpu, const struct launch *launch, struct win
 			count->doubt = SHORT;
 			is_short = true;
 		}
+		if (!count->reason && !count->doubt && !set->empty_ns && may_run_free(set, i))
+			count->doubt = NO_EMPTY;
 	}
 	if (is_short)
 		g_atomic_int_set(&launch->kernel->name->is_short, true);
