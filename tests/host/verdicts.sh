@@ -290,12 +290,12 @@ printf '%s\n' 'void a::f<int>(int)|us=90' 'void a::f<int>(float)|us=80' $'void b
 like "but keep what does" "$("$tool" report --from twins)" 'a::f<int>\(int\).*a::f<int>\(float\)'
 unlike "and do not steer the terminal" "$("$tool" report --from twins)" $'\e'
 
-# What record counts by default
+# What record counts by default. MI200 needs 24 SQ events, and each set has 7 counters beside SQ_WAVES.
 
 sets() {
 	"$tool" stat --dry-run --chip "$1" --replay -i verdicts -i roofline |
 		sed -n 's/.*in run *\([0-9]*\):.*/\1/p' | sort -n | tail -n 1
 }
 is "the default needs few sets" "$(for chip in gfx908 gfx90a gfx942 gfx950 gfx1100; do sets $chip; done | xargs)" \
-	'2 3 4 4 2'
+	'2 4 4 4 2'
 finish

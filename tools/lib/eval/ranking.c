@@ -67,6 +67,8 @@ struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
 		all->share = share_of(all->time, all->time);
 		describe(ranking, group, all);
 	}
+	ranking->nr_kernels = by_kernel->groups->len;
+	g_ptr_array_set_size(by_kernel->groups, MIN(ranking->nr_kernels, RANKING_MAX));
 	for_each_item(struct dispatch_group, group, by_kernel->groups) {
 		struct ranked_kernel *kernel = g_new0(struct ranked_kernel, 1);
 

@@ -37,16 +37,20 @@ struct ranked_kernel {
  * struct ranking - the answers for one GPU; its strings live as long as the run
  * @gpu: which must outlive it
  * @roofs: its peaks
- * @kernels: each struct ranked_kernel, the most time first
+ * @kernels: each struct ranked_kernel, the most time first; at most RANKING_MAX
+ * @nr_kernels: how many the GPU has
  * @all: all dispatches together, with no name, and no verdict
  */
 struct ranking {
 	const struct run_gpu *gpu;
 	struct roofs roofs;
 	GPtrArray *kernels;
+	unsigned int nr_kernels;
 	struct ranked_kernel all;
 };
 
+/* Each takes milliseconds and kilobytes, and a dump may have a million. */
+#define RANKING_MAX 2000
 #define RANKING_ALL G_MAXUINT
 
 /*

@@ -165,22 +165,18 @@ static void need_formula(struct needs *needs, const struct scope *scope, const s
 /* With what most rules read in the first set, a kernel that runs once can get a verdict. */
 static void need_verdict(struct needs *needs, const struct scope *scope)
 {
-	/* The caches have too few counters for the others. */
+	/* There are too few counters for these too: SQ_WAVES takes one in every set. */
 	static const char *const later[] = { "VALUUtilization", "L1_Bytes", "L1_Lookups_Per_Access",
 					     "L2_Imbalance", NULL };
 	g_autoptr(GPtrArray) metrics = verdict_metrics(scope->gpu);
+	g_autoptr(GString) sum = g_string_new("0");
+	g_autoptr(Calc) calc = NULL;
 
-	/* The first fits too, unless SQ_WAVES takes a counter in every set, as for "record". */
-	for (unsigned int nr_added = 0; nr_added < 2; nr_added++) {
-		g_autoptr(GString) sum = g_string_new("0");
-		g_autoptr(Calc) calc = NULL;
-
-		for_each_item(const char, name, metrics)
-			if (!g_strv_contains(later + nr_added, name))
-				g_string_append_printf(sum, " + %s", name);
-		calc = calc_parse(sum->str, CALC_OMNIPERF, NULL);
-		need_formula(needs, scope, calc);
-	}
+	for_each_item(const char, name, metrics)
+		if (!g_strv_contains(later, name))
+			g_string_append_printf(sum, " + %s", name);
+	calc = calc_parse(sum->str, CALC_OMNIPERF, NULL);
+	need_formula(needs, scope, calc);
 }
 
 static void need_table(struct needs *needs, struct scope *scope, const struct panel_table *table)

@@ -164,7 +164,7 @@ static void put_limit_shares(struct page *page, const struct gpu_view *view)
 
 void html_put_ranking(struct page *page, const struct gpu_view *view)
 {
-	unsigned int shown = view->kernels->len, all = view->ranking->kernels->len;
+	unsigned int shown = view->kernels->len, all = view->ranking->nr_kernels;
 
 	html_put(page, "<p class='lead'>%u kernel%s%s", all, all == 1 ? "" : "s",
 		 view->all.time.reason ? "; time: " : " took ");

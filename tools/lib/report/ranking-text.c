@@ -8,6 +8,7 @@
 #define INDENT	       5
 #define MAX_NUMBERS    10
 #define MIN_NAME_WIDTH 16
+#define NOT_JUDGED     "not judged"
 #define ELLIPSIS       "..."
 
 enum cell {
@@ -260,25 +261,31 @@ static int most_share_first(const void *first, const void *second)
 
 static void print_rest(const struct page *page)
 {
-	unsigned int count = page->ranking->kernels->len;
+	unsigned int count = page->ranking->nr_kernels, nr_kept = page->ranking->kernels->len;
 	g_autoptr(GArray) tallies = new_tallies();
 	g_autoptr(GString) text = g_string_new(NULL);
 	bool has_shares = !page->ranking->all.share.reason;
-	double share = 0;
+	double share = 100, left = 100;
 
-	for (unsigned int i = page->nr_shown; i < count; i++) {
+	for (unsigned int i = 0; i < nr_kept; i++) {
 		const struct ranked_kernel *kernel = kernel_at(page, i);
 		double part = kernel->share.reason ? 0 : kernel->share.number;
 
-		share += part;
-		add_tally(tallies, kernel->is_judged ? kernel->verdict.limit.title : "not judged",
-			  NULL, i + 1, part);
+		left -= part;
+		if (i < page->nr_shown)
+			share -= part;
+		else
+			add_tally(tallies,
+				  kernel->is_judged ? kernel->verdict.limit.title : NOT_JUDGED,
+				  NULL, i + 1, part);
 	}
+	for (unsigned int i = nr_kept; i < count; i++)
+		add_tally(tallies, NOT_JUDGED, NULL, i + 1, left / (count - nr_kept));
 	g_array_sort(tallies, most_share_first);
 	g_string_printf(text, "%u more kernel%s", count - page->nr_shown,
 			count - page->nr_shown == 1 ? "" : "s");
 	if (has_shares)
-		g_string_append_printf(text, ", with %.1f%% of the time", share);
+		g_string_append_printf(text, ", with %.1f%% of the time", MAX(share, 0));
 	for_each_element(const struct tally, tally, tallies) {
 		g_string_append_printf(text, "%s %s %u", tally == (void *)tallies->data ? ":" : ",",
 				       tally->title, tally->count);
@@ -350,7 +357,7 @@ static void print_total(const struct page *page)
 	const struct level_use *hbm = &all->roofline.levels[LEVEL_HBM];
 	const struct value *hits = &all->roofline.levels[LEVEL_L2].hit_rate;
 	g_autofree char *time = all->time.reason ? NULL : format_time(all->time.number);
-	unsigned int count = page->ranking->kernels->len;
+	unsigned int count = page->ranking->nr_kernels;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "%u kernel%s%s%s", count, count == 1 ? "" : "s", time ? " in " : "",
@@ -386,15 +393,17 @@ static void print_legend(const struct page *page)
 void ranking_print_text(const struct ranking *ranking, unsigned int nr_shown, unsigned int width,
 			FILE *out)
 {
-	struct page page = { out, width, ranking,
-			     .nr_shown = MIN(nr_shown, ranking->kernels->len) };
+	struct page page = { out, width, .ranking = ranking };
 
+	while (page.nr_shown < MIN(nr_shown, ranking->kernels->len) &&
+	       kernel_at(&page, page.nr_shown)->is_judged)
+		page.nr_shown++;
 	if (!page.nr_shown)
 		return;
 	measure_columns(&page);
 	print_total(&page);
 	print_kernels(&page);
-	if (page.nr_shown < ranking->kernels->len)
+	if (page.nr_shown < ranking->nr_kernels)
 		print_rest(&page);
 	print_advice(&page);
 	fputc('\n', out);
