@@ -46,9 +46,10 @@ is "a sum of some dispatches is an estimate" \
 	"$(totals '[.value, (.coverage * 3 | round)]' "${copy[@]}" -e TCC_REQ)" '[300,1]'
 is "a rate is over the summed time" "$(totals '.value | round' "${copy[@]}" -M 'r=SQ_WAVES/duration_time')" \
 	5000000
-is "events of two sets have a total, but no value for a dispatch" \
-	"$(pick 'select(.table == 10) | .value // (.reason | test("other dispatches"))' "${copy[@]}" \
-		-M 'r=TCC_MISS/TCC_REQ' | cut -c 1-18)" 'true true true 0.8'
+is "events of two sets have a mean and a total, but no extremes if their counts differ" \
+	"$(pick 'select(.table == 10) | if .reason then .reason | test("different dispatches")
+		else [(.value * 1e9 | round) / 1e9, (.coverage * 3 | round)] end' "${copy[@]}" \
+		-M 'r=TCC_MISS/TCC_REQ')" '[0.8,1] true true [0.8,1]'
 is "only the kernel with a marked dispatch is marked" \
 	"$(totals '[.doubt, .others]' $sets --by kernel -M L2CacheHit)" \
 	'["the kernel is short","pid 9 (rival)"] [null,null]'
