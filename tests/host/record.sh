@@ -151,6 +151,23 @@ few=$(allocations 300) many=$(allocations 3000)
 is "3000 dispatches are recorded" "$(total Dispatches .value)" 3000
 near "with no more allocations than 300" "$many" "$few" 0.1
 
+# processes LINE...: the daemon's list for GPU 0.
+processes() {
+	mkdir -p "$AMDGPU_PERF_STATUS_DIR"
+	printf '%s\n' 'known 0' "$@" >"$AMDGPU_PERF_STATUS_DIR/processes-0000:00:00.0"
+}
+processes 'process 4200001 1 0x1 1 2 0 1 1 gone'
+near "nor with the daemon's list of processes" "$(allocations 3000)" "$few" 0.2
+is "in which one that had left marks nothing" "$(grep -c others "$run/run.jsonl")" 0
+if [ "$(stat -L -c %i /proc/self/ns/pid)" = $((0xeffffffc)) ]; then
+	processes "process 4200001 1 0x1 1 $((2 ** 62)) 0 1 1 hidden"
+	record -g job -e TCC_HIT "$app" gpu=0 '1*a,128'
+	is "one that only the list shows is named" "$(rows .others)" '"hidden (pid 4200001)"'
+else
+	skip "one that only the list shows is named" "this PID namespace is not the host's"
+fi
+rm -r "$AMDGPU_PERF_STATUS_DIR"
+
 record true
 like "a command that uses no GPU is told so" "$(<"$tmp/said")" 'no process of the command loaded'
 record "$tmp/none"
