@@ -42,14 +42,18 @@ is "report --by region sums each range" "$(totals one region | grep round | sort
 
 [ "$TEST_ALL" ] || finish
 
-# They share a GPU. One's cooperative launch, which is not held, may fall beside the other's rows.
-record two -e "$L2_EVENTS" -- "${hip[@]}" HIP_VISIBLE_DEVICES=0 sh -c "
-	/opt/hip/launches $RANDOM 4 2 & /opt/hip/launches $RANDOM 4 2 && wait \$!"
-judge two
-like "two processes: each dispatch has a row, and none is wrong" "$status: $(tally two)" \
-	'^0: (66 exact|[56][0-9] exact, [0-9]+ marked)$'
-is "only work that is not held marks one" \
-	"$(tally two 'marks && marks !~ /more waves|cooperative/')" ''
+# They share a GPU. The pauses keep their rounds apart from the cooperative launches, which are not
+# held, and from the making of queues, which can stall an emulated GPU for seconds.
+start_record two -e "$L2_EVENTS" -- "${hip[@]}" HIP_VISIBLE_DEVICES=0 sh -c "
+	exec 4<&0
+	/opt/hip/launches $RANDOM 4 2 pause <&4 &
+	/opt/hip/launches $RANDOM 4 2 pause && wait \$!"
+read -r -u "$paused_fd"
+echo >&"$resume_fd"
+go_on
+read -r -u "$paused_fd"
+finish_record two
+all_exact "two processes are exact" two $((2 * (4 * 2 * 4 + 1)))
 is "report --by process tells them apart" "$(totals two process | wc -l)" 2
 
 record opencl -e "$L2_EVENTS" -- "${hip[@]}" /opt/hip/opencl "$RANDOM" 10

@@ -2,10 +2,11 @@
 /*
  * An ordinary HIP program whose launches have random sizes.
  *
- *   launches SEED ROUNDS REPEATS
+ *   launches SEED ROUNDS REPEATS [pause]
  *
  * Each round draws new sizes. It then launches REPEATS times, on every GPU, a kernel on each of
  * two streams and a graph of both. At the end come a timed kernel and a cooperative one.
+ * With "pause", it waits as test-dispatches does before the rounds and before that last kernel.
  *
  * For each launch it prints its PID, the GPU's bus:slot, the kernel, the grid in work-items, the
  * waves of 64 lanes and the ROCTx ranges. Other lines start with '#'.
@@ -20,6 +21,7 @@
 #include <unistd.h>
 #include <vector>
 
+#define PAUSE_FD    3
 #define MOST_BLOCKS 300
 #define MOST_TILES  20
 #define TILE	    16
@@ -192,12 +194,21 @@ static void launch_cooperative(gpu &gpu)
 	puts("# cooperative done");
 }
 
+static void pause_for_line(void)
+{
+	char newline;
+
+	dprintf(PAUSE_FD, "%d\n", getpid());
+	if (read(STDIN_FILENO, &newline, 1) < 0)
+		err(1, "read");
+}
+
 int main(int argc, char **argv)
 {
 	int count;
 
-	if (argc != 4)
-		errx(2, "usage: launches SEED ROUNDS REPEATS");
+	if (argc != 4 && argc != 5)
+		errx(2, "usage: launches SEED ROUNDS REPEATS [pause]");
 	setlinebuf(stdout);
 	check(hipGetDeviceCount(&count));
 
@@ -205,6 +216,8 @@ int main(int argc, char **argv)
 
 	for (int i = 0; i < count; i++)
 		open_gpu(gpus[i], i);
+	if (argv[4])
+		pause_for_line();
 	/* The runtime draws numbers too while it starts. */
 	srandom(atoi(argv[1]));
 	for (int round = 0; round < atoi(argv[2]); round++) {
@@ -221,6 +234,8 @@ int main(int argc, char **argv)
 		check(hipDeviceSynchronize());
 	}
 	launch_timed(gpus.back());
+	if (argv[4])
+		pause_for_line();
 	launch_cooperative(gpus.back());
 	return 0;
 }
