@@ -10,7 +10,7 @@ $(call objects,$(DAEMON_HOST_TESTS) $(wildcard tests/daemon/*.c)): PART_CFLAGS +
 
 $(eval $(call program,$(BUILD)/tests/host/perfd,tests/host/perfd.c drivers/perf/amdgpu/chips.c \
 	$(addprefix tools/amdgpu-perfd/,batch.c pm4.c timebase.c) $(STATUS_SOURCES),$(GLIB_LIBS)))
-PRESENCE_LIBS = $(GLIB_LIBS) -Wl,--wrap=gpu_processes_write
+PRESENCE_LIBS = $(GLIB_LIBS) -Wl,--wrap=gpu_processes_write,--wrap=read_text
 $(eval $(call program,$(BUILD)/tests/host/presence,tests/host/presence.c $(STATUS_SOURCES) \
 	$(addprefix tools/,amdgpu-perfd/presence.c amdgpu-perfd/lineage.c lib/kfd/process.c \
 	lib/kfd/sysfs.c),$$(PRESENCE_LIBS)))

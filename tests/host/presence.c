@@ -9,6 +9,8 @@
 #define ADDRESS	 "0000:03:00.0"
 #define FIRST_ID 100
 
+#define MADE_UP_PID 99999999
+
 struct gpu gpus[MAX_GPUS] = {
 	{ .task.device = { .address = ADDRESS, .has_kfd = true }, .status.partition = "DPX" },
 };
@@ -188,6 +190,48 @@ static void test_lineage(void)
 	g_assert_false(lineage_is_whole(&lineage));
 }
 
+/* The linker sends the daemon's readings here. One process, whose id none can have, is made up. */
+typeof(read_text) __real_read_text, __wrap_read_text;
+
+static const char *made_up_status;
+static bool has_read_title;
+
+bool __wrap_read_text(char *text, size_t size, const char *path_format, ...)
+{
+	g_autofree char *path = NULL;
+	va_list args;
+
+	va_start(args, path_format);
+	path = g_strdup_vprintf(path_format, args);
+	va_end(args);
+	if (!strcmp(path, "/proc/" G_STRINGIFY(MADE_UP_PID) "/status"))
+		return g_strlcpy(text, made_up_status, size);
+	if (strcmp(path, "/proc/" G_STRINGIFY(MADE_UP_PID) "/cmdline"))
+		return __real_read_text(text, size, "%s", path);
+	has_read_title = true;
+	return g_strlcpy(text, "slurmstepd: [812.0]", size);
+}
+
+static uint32_t job_below(const char *status)
+{
+	struct amdgpu_perf_queue queue = { .pid = G_MAXINT, .ancestors = { MADE_UP_PID, 1 } };
+	struct lineage lineage = {};
+
+	made_up_status = status;
+	has_read_title = false;
+	lineage_take(&lineage, &queue);
+	return lineage.slurm_job;
+}
+
+static void test_step_daemon(void)
+{
+	g_assert_cmpuint(job_below("Name:\tslurmstepd\nUid:\t0\t0"), ==, 812);
+	g_assert_cmpuint(job_below("Name:\tslurmstepd\nUid:\t1000\t0"), ==, 0);
+	g_assert_false(has_read_title);
+	g_assert_cmpuint(job_below("Name:\tsudo\nUid:\t0\t0"), ==, 0);
+	g_assert_false(has_read_title);
+}
+
 int main(int argc, char **argv)
 {
 	g_autofree char *dir = g_dir_make_tmp(NULL, NULL);
@@ -201,6 +245,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/presence/lost", test_lost);
 	g_test_add_func("/lineage/slurm-jobs", test_slurm_jobs);
 	g_test_add_func("/lineage/procfs", test_lineage);
+	g_test_add_func("/lineage/step-daemon", test_step_daemon);
 	status = g_test_run();
 	gpu_processes_remove(dir, ADDRESS);
 	g_rmdir(dir);

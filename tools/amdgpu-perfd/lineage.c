@@ -28,19 +28,23 @@ uint32_t slurm_job_of_cgroups(char *text)
 	return 0;
 }
 
-/* slurmstepd shows its job to ps. That serves where cgroups are not used, or not so named. */
+/*
+ * slurmstepd shows its job to ps. That serves where cgroups are not used, or not so named.
+ * The title is read last: it is in the process's memory, for which we could wait for ever.
+ */
 static uint32_t job_of_step_daemon(pid_t pid)
 {
+	static const char name[] = "Name:\tslurmstepd\n";
 	const char *uids;
 	char text[512];
 	unsigned int id;
 
-	read_text(text, sizeof(text), "/proc/%d/cmdline", pid);
-	if (sscanf(text, "slurmstepd: [%u.", &id) != 1)
-		return 0;
 	read_text(text, sizeof(text), "/proc/%d/status", pid);
 	uids = strstr(text, "\nUid:\t");
-	return uids && uids[strlen("\nUid:\t")] == '0' ? id : 0;
+	if (strncmp(text, name, strlen(name)) || !uids || uids[strlen("\nUid:\t")] != '0')
+		return 0;
+	read_text(text, sizeof(text), "/proc/%d/cmdline", pid);
+	return sscanf(text, "slurmstepd: [%u.", &id) == 1 ? id : 0;
 }
 
 /* For a process that is gone, the cgroups of its nearest ancestor that is not. */
