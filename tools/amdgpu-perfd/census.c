@@ -11,6 +11,9 @@
 /* Without probes, nothing announces a process that has a /dev/kfd of its own. */
 #define POLL_NS (20 * NSEC_PER_MSEC)
 
+/* Nothing announces a new queue either, and events that are disabled cause no look. */
+#define OBSERVER_POLL_NS NSEC_PER_SEC
+
 static struct {
 	bool is_running;
 	uint64_t updated_ns;
@@ -214,7 +217,9 @@ static uint64_t next_look(uint64_t now)
 {
 	if (clients.is_changing && gpus_in_session(AMDGPU_PERF_REQUEST_GATE))
 		return now + NSEC_PER_MSEC;
-	return probes_are_exact() ? NEVER : now + POLL_NS;
+	if (!probes_are_exact())
+		return now + POLL_NS;
+	return observer ? now + OBSERVER_POLL_NS : NEVER;
 }
 
 static bool is_complete(void)
