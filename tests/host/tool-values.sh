@@ -101,10 +101,15 @@ like "a run with a few more waves is in doubt" \
 	'\[0,null\] \[7,"run 2 did other work than the first: 103 waves, not 100"\]$'
 like "one with many more has no values" \
 	"$(values '[.value, .reason]' '104:4=100+50 108:19=7' -g 0 --replay -e $five)" '\[null,"run 2 did other'
+like "waves that were not counted exactly prove nothing" \
+	"$(with 104:4=100@50 stat -g 0 --replay -e $five true 2>&1)" 'did the same work is not known'
 echo "$$ 0" >"$SYSFS_PATH/bus/event_source/devices/amdgpu_grbm_0/clients"
 like "whoever took counters is named" "$(with 108:17=1@50 stat -g 0 -e TCC_HIT true 2>&1)" \
 	"shared with tool-values.sh \\(pid $$\\), a process, so"
 unlike "if any time was lost" "$(with 108:17=1 stat -g 0 -e TCC_HIT true 2>&1)" shared
+printf 'a\033[2J' >/proc/$$/comm
+like "its name cannot command the terminal" "$(with 108:17=1@50 stat -g 0 -e TCC_HIT true 2>&1)" \
+	'shared with a\?\[2J \(pid'
 rm "$SYSFS_PATH/bus/event_source/devices/amdgpu_grbm_0/clients"
 is "a replay ends when a run is killed" \
 	"$( (with '' stat --replay --json -g 0 -e $five sh -c 'kill $$') 2>/dev/null | jq -sc 'map(.value)')" \

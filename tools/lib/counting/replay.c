@@ -23,8 +23,16 @@ void check_same_work(const struct device *device, unsigned int pass, struct valu
 	g_autofree char *text = NULL;
 	uint64_t first, own;
 
-	if (!pass || value->reason || !count_waves(device, 0, &first) ||
-	    !count_waves(device, pass, &own) || own == first)
+	if (!pass || value->reason)
+		return;
+	if (!count_waves(device, 0, &first) || !count_waves(device, pass, &own)) {
+		add_note(
+			run->notes,
+			"GPU %u: whether all runs did the same work is not known, as their waves were not counted exactly",
+			device->gpu->number);
+		return;
+	}
+	if (own == first)
 		return;
 	text = g_strdup_printf("run %u did other work than the first: %" PRIu64
 			       " waves, not %" PRIu64,

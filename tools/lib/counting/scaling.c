@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Says why counts are scaled, and whether those that took turns are fair estimates of the run. */
 #include <inttypes.h>
+#include <kfd/sysfs.h>
+#include <status/processes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,21 +64,18 @@ void device_find_rivals(struct device *device)
 	g_autoptr(GString) names = g_string_new(NULL);
 
 	for (char **pid = pids; *pid; pid++) {
-		g_autofree char *path = g_strdup_printf("/proc/%d/comm", atoi(*pid));
-		g_autofree char *name = NULL;
+		char name[16], text[PROCESS_TEXT_SIZE];
+		pid_t id = atoi(*pid);
 
-		if (atoi(*pid) == getpid())
+		if (id == getpid())
 			continue;
+		read_process_name(name, sizeof(name), id);
 		g_string_append_printf(names, "%s%s", names->len ? ", " : "",
-				       g_file_get_contents(path, &name, NULL, NULL) ?
-					       g_strchomp(name) :
-					       "a process");
-		if (atoi(*pid))
-			g_string_append_printf(names, " (pid %d)", atoi(*pid));
+				       id ? process_text(name, id, text) : "a process");
 	}
 	if (names->len) {
 		g_free(device->rivals);
-		device->rivals = g_utf8_make_valid(names->str, -1);
+		device->rivals = g_strdup(names->str);
 	}
 }
 
