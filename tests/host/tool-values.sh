@@ -166,6 +166,13 @@ amdgpu_perf_missing_processes,$tags value=0i"
 with '108:17=!19' export --prometheus "$tmp/gpu.prom" -g 0 -e TCC_HIT -I 10 --count 1 2>/dev/null
 like "export waits for a GPU that is away" "$(<"$tmp/gpu.prom")" 'amdgpu_perf_up\{[^}]*\} 0'
 unlike "and gives it no total" "$(<"$tmp/gpu.prom")" events_total
+is "--clustercockpit" "$(with '' export --clustercockpit -g 0 -e TCC_HIT --count 1 -I 10 |
+	sed -E 's/.*hostname=([^,]*).*type-id=([^, ]*).*/\1 \2/' | sort -u)" \
+	"${HOSTNAME%%.*} 00000000:00:00.0"
+is "export ends with its pipe, after a last sample" \
+	"$(echo | with '' export --influx -g 0 -e TCC_HIT -I 3600000 | grep -c '^amdgpu_perf_up')" 2
+is "but not with /dev/null" "$(with '' export --influx -g 0 -e TCC_HIT -I 10 </dev/null 2>&1 |
+	grep -c -m 5 '^amdgpu_perf_up')" 5
 refuses "but not for permission" 'Permission denied' with '108:17=!13' export --influx -g 0 -e TCC_HIT
 mkfifo "$tmp/fifo"
 refuses "export replaces only a regular file" 'regular file' with '' export --prometheus "$tmp/fifo"

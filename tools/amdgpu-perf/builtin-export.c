@@ -2,9 +2,10 @@
 /* amdgpu-perf export: keeps counting, and hands each sample to a monitoring system. */
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
+#include "control.h"
 #include "options.h"
-#include "workload.h"
 
 #define DEFAULT_INTERVAL_MS 1000
 #define KEPT_NOTES	    1024
@@ -14,6 +15,7 @@ struct export_options {
 	struct count_options names;
 	char *prometheus;
 	gboolean influx;
+	gboolean clustercockpit;
 	int interval_ms;
 	int count;
 };
@@ -25,6 +27,8 @@ static void parse(int argc, char **argv, struct export_options *to)
 		  "Keep replacing this file, for node_exporter", "FILE" },
 		{ "influx", 0, 0, G_OPTION_ARG_NONE, &to->influx, "Print InfluxDB line protocol",
 		  NULL },
+		{ "clustercockpit", 0, 0, G_OPTION_ARG_NONE, &to->clustercockpit,
+		  "The same, naming the host and the GPUs as ClusterCockpit does", NULL },
 		COUNT_OPTIONS(to->names),
 		INTERVAL_OPTION(to->interval_ms, "The time between samples; by default 1000"),
 		{ "slurm-jobs", 0, 0, G_OPTION_ARG_NONE, &to->names.measure.slurm_jobs,
@@ -38,6 +42,7 @@ static void parse(int argc, char **argv, struct export_options *to)
 
 	if (operands[0])
 		usage_error("export takes no operand such as '%s'", operands[0]);
+	to->influx |= to->clustercockpit;
 	if (!to->prometheus && !to->influx)
 		usage_error("say where to: --prometheus FILE, --influx, or both");
 	if (to->count < 0)
@@ -56,7 +61,7 @@ static bool publish(const struct export_options *options, struct measure *measur
 	measure_write(measure, PERIOD_WHOLE);
 	update_run(measure, PERIOD_RECENT);
 	if (options->influx) {
-		format_influx(measure->run, interval_ended, text);
+		format_influx(measure->run, interval_ended, options->clustercockpit, text);
 		fputs(text->str, stdout);
 		fflush(stdout);
 	}
@@ -84,17 +89,44 @@ static void forget_old_notes(struct measure *measure)
 	}
 }
 
+/* Telegraf asks for a stop by closing a pipe. /dev/null, a file and a terminal ask for nothing. */
+static void watch_input(const struct export_options *options, struct control *input)
+{
+	struct stat file;
+	bool is_pipe = !fstat(STDIN_FILENO, &file) && S_ISFIFO(file.st_mode);
+
+	control_open(input, is_pipe && options->influx && !options->count ? "fd:0" : NULL, NULL);
+}
+
+/* Returns whether it is time to stop. */
+static bool wait_until(uint64_t deadline, struct control *input, struct workload *signals)
+{
+	bool is_watched = input->commands >= 0;
+
+	do {
+		if (control_wait(input, signals, deadline))
+			return true;
+		g_strfreev(control_read(input));
+		if (is_watched && input->commands < 0)
+			return true;
+	} while (monotonic_ns() < deadline);
+	return false;
+}
+
 /* Returns whether the last sample was written. */
 static bool keep_exporting(const struct export_options *options, struct measure *measure,
 			   struct workload *signals)
 {
 	uint64_t interval = options->interval_ms * NSEC_PER_MSEC, scanned = monotonic_ns();
 	bool ending = false, failing = false;
+	struct control input;
 
+	watch_input(options, &input);
 	for (uint64_t done = 1; !ending; done++) {
 		g_autoptr(GError) error = NULL;
 
-		ending = workload_wait(signals, next_deadline(measure->started_ns, interval)) ||
+		ending = wait_until(next_deadline(measure->started_ns, interval), &input,
+				    signals) ||
 			 done == (uint64_t)options->count;
 		if (ending)
 			measure_stop(measure);
@@ -115,6 +147,7 @@ static bool keep_exporting(const struct export_options *options, struct measure 
 		show_new_notes(measure);
 		forget_old_notes(measure);
 	}
+	control_close(&input);
 	return !failing;
 }
 

@@ -154,23 +154,39 @@ static void append_tag(GString *out, const char *key, const char *text)
 	append_influx_text(out, text, ", =");
 }
 
+/* cc-metric-collector writes 00000000:C1:00.0, and the metric store compares strings. */
+static char *gpu_id(const struct run_gpu *gpu, bool for_clustercockpit)
+{
+	const char *address = run_property(gpu, "pci_address");
+	g_autofree char *upper = g_ascii_strup(address, -1);
+	int zeros = 8 - (int)strcspn(address, ":");
+
+	if (!for_clustercockpit)
+		return g_strdup(address);
+	return g_strdup_printf("%.*s%s", MAX(zeros, 0), "00000000", upper);
+}
+
 /* Sorted, as InfluxDB likes. ClusterCockpit reads hostname, type* and stype*. */
 static void append_tags(GString *out, const struct run_gpu *gpu, const char *of, int instance,
-			const char *unit)
+			const char *unit, bool for_clustercockpit)
 {
+	const char *name = g_get_host_name();
+	g_autofree char *host = g_strndup(name, strcspn(name, for_clustercockpit ? "." : ""));
+	g_autofree char *id = gpu_id(gpu, for_clustercockpit);
+
 	g_string_append_printf(out, ",chip=%s,gpu=%u", run_property(gpu, "gpu_arch"), gpu->number);
-	append_tag(out, "hostname", g_get_host_name());
+	append_tag(out, "hostname", host);
 	append_tag(out, "of", of);
 	append_tag(out, "slurm_job", gpu->slurm_jobs);
 	if (instance >= 0)
 		g_string_append_printf(out, ",stype=instance,stype-id=%d", instance);
-	g_string_append_printf(out, ",type=accelerator,type-id=%s",
-			       run_property(gpu, "pci_address"));
+	g_string_append_printf(out, ",type=accelerator,type-id=%s", id);
 	append_tag(out, "unit", unit);
 }
 
 /* ClusterCockpit refuses a line with any field but "value", so each figure has its own. */
-void format_influx(const struct run *run, bool interval_ended, GString *out)
+void format_influx(const struct run *run, bool interval_ended, bool for_clustercockpit,
+		   GString *out)
 {
 	int64_t now_ns = g_get_real_time() * NSEC_PER_USEC;
 	char text[NUMBER_SIZE];
@@ -184,7 +200,7 @@ void format_influx(const struct run *run, bool interval_ended, GString *out)
 			append_influx_text(out, item->stem, ", ");
 			g_string_append(out, suffix);
 			append_tags(out, item->gpu, item->of, item->instance,
-				    *suffix ? NULL : item->unit);
+				    *suffix ? NULL : item->unit, for_clustercockpit);
 			g_string_append_printf(out, " value=%s%s %" PRId64 "\n", text,
 					       figure == TOTAL ? "i" : "", now_ns);
 		}
@@ -192,7 +208,7 @@ void format_influx(const struct run *run, bool interval_ended, GString *out)
 	for_each_item(const struct run_gpu, gpu, run->gpus) {
 		for (enum figure figure = IS_UP; figure < NR_FIGURES; figure++) {
 			g_string_append(out, families[figure].name);
-			append_tags(out, gpu, NULL, -1, NULL);
+			append_tags(out, gpu, NULL, -1, NULL, for_clustercockpit);
 			g_string_append_printf(out, " value=%si %" PRId64 "\n",
 					       gpu_figure(gpu, figure), now_ns);
 		}

@@ -78,6 +78,7 @@ void print_period(struct output *output, const struct run *run, enum period peri
 
 /* The same items for monitoring systems. Without @interval_ended there are no gauges yet. */
 void format_prometheus(const struct run *run, bool interval_ended, GString *out);
-void format_influx(const struct run *run, bool interval_ended, GString *out);
+void format_influx(const struct run *run, bool interval_ended, bool for_clustercockpit,
+		   GString *out);
 
 #endif /* REPORT_REPORT_H */
