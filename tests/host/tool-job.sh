@@ -183,6 +183,23 @@ is "--slurm-jobs" "$(sed -n 's/^amdgpu_perf_events_total{event="TCC_HIT",\(.*\),
 	$'slurm_job="90,812",gpu="0"\nslurm_job="7,unknown",gpu="1"\ngpu="2"'
 like "as a tag" "$(<"$tmp/influx")" 'TCC_HIT,chip=gfx90a,gpu=0,[^ ]*,slurm_job=90\\,812,type='
 
+is "--slurm-job" "$(json '[.gpu, .others]' 'list 0 "$(job=7 other 8)" "$(job=9 other 9)"
+	list 1 "$(own)"' --slurm-job 7 -g job -e TCC_HIT)" '[0,"neighbour (pid 9)"]'
+
+# A rank that ends while a sibling is on its GPU. Each reading finds 90 hits more.
+list 0
+with "$l2" stat -g 0 -e TCC_HIT -o /dev/null -- bash -c 'own sibling >"$0/sibling"
+	until [ -e "$0/ended" ]; do sleep 0.05; done; sleep 0.3; : >"$0/gone"' "$tmp" &
+until [ -s "$tmp/sibling" ]; do sleep 0.05; done
+beside_sibling='list 0 "$(process 5 app $$,$PPID,1)" "$(<'"$tmp"'/sibling)"'
+lines='select(.counts) | [.type, .counts[0].value > 90]'
+run "$beside_sibling; false" -g job -e TCC_HIT --save "$tmp/rank" >/dev/null
+is "a rank that has failed waits for no other" "$(jq -c "$lines" "$tmp/rank")" '["total",false]'
+run "$beside_sibling; : >$tmp/ended" -g job -e TCC_HIT --save "$tmp/rank" >/dev/null
+ok "otherwise it does" test -e "$tmp/gone"
+is "and keeps those counts apart" "$(jq -c "$lines" "$tmp/rank" | xargs)" '[extended,true] [total,false]'
+wait
+
 fake_gpu 3 gfx942 8 4 10 16
 apart='list 3 "partitions 4" "$(partitions=0x2 own)" "$(partitions=0x4 other)"'
 is "only a count of a shared partition is marked" \

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "file-names.h"
 #include "options.h"
 #include "workload.h"
 
@@ -61,6 +62,7 @@ static char **parse(int argc, char **argv, struct record_options *to)
 		usage_error("--hold-limit takes seconds, above 0 and up to %d", MAX_HOLD_LIMIT);
 	if (to->output && !*to->output)
 		usage_error("-o needs the name of a folder");
+	expand_file_name("-o", &to->output);
 	return command;
 }
 

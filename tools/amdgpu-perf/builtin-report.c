@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* amdgpu-perf report: evaluates panels and metrics on a saved run or a dump. */
+#include <import/rank-files.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -15,7 +16,9 @@
 #define MAX_WIDTH     160
 
 struct options {
-	char *from;
+	char **paths;
+	/* The run, if there is just one. */
+	const char *from;
 	struct load_options load;
 	struct selection selection;
 	char *by_name;
@@ -157,11 +160,9 @@ static bool print(const struct options *options, const struct run *run, GError *
 	return ok;
 }
 
-static bool report(struct options *options, GError **error)
+static bool report_run(struct options *options, GError **error)
 {
-	struct run *run = selection_read(&options->selection, error) ?
-				  input_load(options->from, &options->load, error) :
-				  NULL;
+	struct run *run = input_load(options->from, &options->load, error);
 	bool ok = run && check_by(run, options->from, options->by, error);
 
 	if (ok && options->selection.request->filter_notes->len && run_has_dispatches(run))
@@ -169,16 +170,49 @@ static bool report(struct options *options, GError **error)
 			 run->imported ? "dump" : "run");
 	ok = ok && print(options, run, error);
 	g_clear_pointer(&run, run_free);
-	request_free(options->selection.request);
 	return ok;
+}
+
+static bool report_ranks(const struct options *options, const GPtrArray *paths, GError **error)
+{
+	const struct job_options job = { &options->load, &options->selection, options->by,
+					 options->json ? FORMAT_JSON :
+					 options->csv  ? FORMAT_CSV :
+							 FORMAT_TABLE,
+					 options->all };
+	const char *refused = options->html		   ? "--html" :
+			      options->load.time	   ? "--time" :
+			      options->load.gpus	   ? "--gpu" :
+			      options->by == LABEL_PROCESS ? "--by process" :
+							     NULL;
+
+	if (refused)
+		usage_error("%s takes a single run, such as %s, and here there are %u", refused,
+			    (char *)paths->pdata[0], paths->len);
+	return report_job(paths, &job, error);
+}
+
+static bool report(struct options *options, char **operands, GError **error)
+{
+	g_autoptr(GPtrArray) paths = string_list_new();
+	g_autoptr(GPtrArray) notes = string_list_new();
+	char **lists[] = { options->paths, operands };
+
+	for (size_t i = 0; i < ARRAY_SIZE(lists); i++)
+		for (char **path = lists[i]; *path; path++)
+			if (!find_rank_files(*path, STDOUT_FILENO, paths, notes, error))
+				return false;
+	show_notes(notes);
+	options->from = paths->pdata[0];
+	return paths->len == 1 ? report_run(options, error) : report_ranks(options, paths, error);
 }
 
 int cmd_report(int argc, char **argv)
 {
 	static struct options options;
 	const GOptionEntry entries[] = {
-		{ "from", 0, 0, G_OPTION_ARG_FILENAME, &options.from,
-		  "A saved run, or a dump's folder or CSV file", "PATH" },
+		{ "from", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.paths,
+		  "A saved run or a dump; several, or a folder of runs, are a job", "PATH" },
 		{ "by", 0, 0, G_OPTION_ARG_STRING, &options.by_name,
 		  "Show each kernel, region or process, with totals", "WHAT" },
 		{ "all", 0, 0, G_OPTION_ARG_NONE, &options.all,
@@ -191,18 +225,23 @@ int cmd_report(int argc, char **argv)
 		HTML_OPTION(options.html),
 		{}
 	};
-	char **operands = parse_options(argc, argv, entries, "--from PATH", false);
+	char **operands = parse_options(argc, argv, entries, "--from PATH...", false);
 	g_autoptr(GError) error = NULL;
+	bool ok;
 
-	if (*operands)
+	/* A shell's pattern after --from gives operands, but so may one after -i. */
+	if (*operands && (!options.paths ||
+			  g_regex_match_simple("\\.(ya?ml|txt|xml)$", *operands, G_REGEX_RAW, 0)))
 		usage_error("unexpected '%s'; inputs go after -i, and counts after --from",
 			    *operands);
-	if (!options.from)
+	if (!options.paths)
 		usage_error("name a saved run or a dump with --from");
 	if (options.json && !g_strcmp0(options.html, "-"))
 		usage_error("--json and --html - both write to standard output");
 	if (options.csv && (options.json || options.html))
 		usage_error("--csv goes with neither --json nor --html");
 	options.by = parse_by(options.by_name);
-	return report(&options, &error) ? EXIT_SUCCESS : fail(error);
+	ok = selection_read(&options.selection, &error) && report(&options, operands, &error);
+	request_free(options.selection.request);
+	return ok ? EXIT_SUCCESS : fail(error);
 }

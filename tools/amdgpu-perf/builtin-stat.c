@@ -6,7 +6,9 @@
 #include <sys/wait.h>
 
 #include "control.h"
+#include "file-names.h"
 #include "options.h"
+#include "siblings.h"
 
 #define NO_INTERVAL G_MININT
 #define MAX_REPEATS 1000
@@ -27,6 +29,8 @@ struct stat_options {
 	char *output;
 	char *save;
 	char *norm;
+	/* Its files may become part of the report of a job. */
+	bool is_rank;
 };
 
 struct stat_run {
@@ -65,6 +69,8 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 		  "Run the command once a pass, so that no count is scaled", NULL },
 		{ "repeat", 'r', 0, G_OPTION_ARG_INT, &to->repeat,
 		  "Measure this many times, and give the mean and the deviation", "N" },
+		{ "slurm-job", 0, 0, G_OPTION_ARG_INT, &to->count.measure.slurm_job,
+		  "Take this Slurm job's processes for the command's", "ID" },
 		{ "per-gpu", 0, 0, G_OPTION_ARG_NONE, &to->per_gpu,
 		  "Give each GPU's values, as JSON and CSV do", NULL },
 		{ "sum", 0, 0, G_OPTION_ARG_NONE, &to->sum,
@@ -110,6 +116,11 @@ static char **parse(int argc, char **argv, struct stat_options *to)
 			"--replay and --delay exclude each other: each run would leave out other work; use --control with --delay=-1");
 	if (to->count.measure.chip && !to->dry_run)
 		usage_error("--chip goes with --dry-run");
+	if (to->count.measure.slurm_job < 0 || (to->count.measure.slurm_job && !command[0]))
+		usage_error("--slurm-job takes the id of a job, and needs a command to wait for");
+	to->is_rank = gpus_are_job(to->count.measure.gpus);
+	to->is_rank |= expand_file_name("-o", &to->output);
+	to->is_rank |= expand_file_name("--save", &to->save);
 	return command;
 }
 
@@ -211,6 +222,28 @@ static void wait_for_end(struct stat_run *stat)
 	}
 }
 
+static bool saves_within_json(const struct stat_options *options)
+{
+	return options->is_rank && options->json && options->output;
+}
+
+/* A rank that has failed ends at once, so that the launcher can stop the job. */
+static void wait_for_siblings(struct stat_run *stat)
+{
+	const struct stat_options *options = stat->options;
+	struct measure *measure = stat->measure;
+
+	if (!options->is_rank || !(options->save || saves_within_json(options)) || !measure->job ||
+	    measure->paused || measure->run->counted->len != 1 || measure->nr_passes != 1 ||
+	    options->repeat != 1 || stat->workload.status || stat->workload.signal ||
+	    !siblings_are_running())
+		return;
+	measure_sample(measure);
+	if (options->interval_ms)
+		end_interval(stat);
+	count_for_siblings(measure, &stat->workload);
+}
+
 static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 {
 	int delay_ms = stat->options->delay_ms;
@@ -233,6 +266,7 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 	if (delay_ms > 0)
 		stat->enable_ns = monotonic_ns() + delay_ms * NSEC_PER_MSEC;
 	wait_for_end(stat);
+	wait_for_siblings(stat);
 	set_counting(stat, false);
 	measure_stop(measure);
 	return true;
@@ -325,6 +359,34 @@ static void print_footer(const struct stat_run *stat)
 	fflush(output->file);
 }
 
+static void show_whole(struct stat_run *stat)
+{
+	const struct stat_options *options = stat->options;
+	const struct measure *measure = stat->measure;
+
+	if (measure->devices->len && (!options->interval_ms || options->summary)) {
+		show_period(stat, PERIOD_WHOLE);
+		if (stat->output.format == FORMAT_TABLE)
+			print_footer(stat);
+	}
+}
+
+static void show_whole_with_run(struct stat_run *stat)
+{
+	FILE *file = stat->output.file;
+	char *lines;
+	size_t size;
+
+	stat->output.file = open_memstream(&lines, &size);
+	if (!stat->output.file)
+		g_error("out of memory");
+	show_whole(stat);
+	fclose(stat->output.file);
+	stat->output.file = file;
+	run_save_within(stat->measure->run, lines, file);
+	free(lines);
+}
+
 static bool count(struct stat_run *stat, char **command, GError **error)
 {
 	const struct stat_options *options = stat->options;
@@ -350,11 +412,10 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 		add_note(measure->run->notes, "counting was never enabled");
 	measure_judge_scaling(measure);
 	show_new_notes(measure);
-	if (measure->devices->len && (!options->interval_ms || options->summary)) {
-		show_period(stat, PERIOD_WHOLE);
-		if (stat->output.format == FORMAT_TABLE)
-			print_footer(stat);
-	}
+	if (saves_within_json(options))
+		show_whole_with_run(stat);
+	else
+		show_whole(stat);
 	return !options->save || run_save(measure->run, options->save, error);
 }
 

@@ -18,6 +18,10 @@ struct load_options {
 	char *chip;
 	/* Notes start with the path of their run. */
 	bool is_one_of_several;
+	/* The run may be empty, and the caller shows its notes. */
+	bool is_rank;
+	/* Those of another run, to be shared with it; or NULL. */
+	GHashTable *catalogs;
 };
 
 /* Likewise, and then what selection_read() makes of @inputs and @norm_name. */
@@ -86,5 +90,18 @@ GPtrArray *selection_panels(const struct selection *selection, const struct run_
 /* The file of --html. */
 FILE *open_page(const char *path, GError **error);
 bool close_page(FILE *out, const char *path, GError **error);
+
+/* report-job.c */
+
+struct job_options {
+	const struct load_options *load;
+	const struct selection *selection;
+	enum label by;
+	enum format format;
+	bool all;
+};
+
+/* Prints the report of the ranks whose runs are at @paths. */
+bool report_job(const GPtrArray *paths, const struct job_options *options, GError **error);
 
 #endif /* AMDGPU_PERF_REPORT_INPUT_H */

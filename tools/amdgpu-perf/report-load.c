@@ -23,7 +23,7 @@ static struct run_filter parse_filter(const struct load_options *options)
 	if (!dispatch_filter_set_range(&range, options->dispatches ?: "0:", &error))
 		usage_error("--dispatch: %s", error->message);
 	return (struct run_filter){ options->kernels, range.first,
-				    range.end == UINT64_MAX ? 0 : range.end };
+				    range.end == UINT64_MAX ? 0 : range.end, options->is_rank };
 }
 
 static bool pick_gpus(struct run *run, const char *path, const char *list, GError **error)
@@ -111,6 +111,10 @@ static struct window parse_window(const char *text)
 static bool prepare(struct run *run, const char *path, const struct load_options *options,
 		    GError **error)
 {
+	if (options->catalogs) {
+		g_hash_table_unref(run->catalogs);
+		run->catalogs = g_hash_table_ref(options->catalogs);
+	}
 	if (!pick_gpus(run, path, options->gpus, error))
 		return false;
 	for_each_item(struct run_gpu, gpu, run->gpus) {
@@ -142,6 +146,8 @@ struct run *input_load(const char *path, const struct load_options *options, GEr
 		g_clear_pointer(&run, run_free);
 		return NULL;
 	}
+	if (options->is_rank)
+		return run;
 	for_each_item(const char, note, run->notes) {
 		if (options->is_one_of_several && !g_str_has_prefix(note, path))
 			complain("%s: %s", path, note);

@@ -59,6 +59,9 @@ static enum owner owner_of(const struct device *device, const struct gpu_process
 	const struct job *job = device->measure->job;
 	pid_t self = getpid(), pid = process->pid;
 
+	if (device->measure->options->slurm_job)
+		return (int)lineage->slurm_job == device->measure->options->slurm_job ? OWNER_JOB :
+											OWNER_OTHER;
 	if (lineage->seen_ns < job->begun_ns)
 		return OWNER_OTHER;
 	if (is_in_container(device))

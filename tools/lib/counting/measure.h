@@ -25,6 +25,7 @@
  * @gives_way: count only with what the users of the GPUs leave free
  * @both_periods: extremes are needed for both the whole run and its intervals
  * @has_command: a command is run, so @gpus may be "job"
+ * @slurm_job: the processes of this Slurm job stand for the command's, unless it is 0
  * @slurm_jobs: find the Slurm jobs on each GPU in each interval
  * @needs: more to count on a GPU, without items: sets, each a GArray of struct formula_counter
  * @advise: text to add to the note about an errno from opening a GPU, or NULL
@@ -41,6 +42,7 @@ struct measure_options {
 	bool gives_way;
 	bool both_periods;
 	bool has_command;
+	int slurm_job;
 	gboolean slurm_jobs;
 	GPtrArray *(*needs)(const struct run_gpu *gpu, void *data);
 	char *(*advise)(int error, int gpu);
@@ -191,6 +193,12 @@ void measure_sample(struct measure *measure);
 void measure_stop(struct measure *measure);
 /* Gives the latest pass of a replay a @reason, which is not copied, in place of its values. */
 void measure_discard_pass(struct measure *measure, const char *reason);
+
+/*
+ * extension.c: after a sample of the only pass, which has had no pause, calls @wait and pauses.
+ * The counts until then become each shared GPU's @extended. The others stay as they were.
+ */
+void measure_extend(struct measure *measure, void (*wait)(void *data), void *data);
 
 /* repeats.c: counting the same command again */
 

@@ -299,22 +299,18 @@ bool eval_metric(const struct scope *scope, const char *name, struct series *ser
 }
 
 /*
- * One formula over the GPUs of @items. Without all its counts, the value has no coverage.
- * @group, unless it is NULL, receives the group of those counts.
+ * One formula over the GPUs of @bindings, which have only their scopes and formulas. Without all
+ * its counts, the value has no coverage. @group, unless it is NULL, receives the group of those.
  */
-static struct value items_value(const struct item *const *items, unsigned int nr_items,
-				enum period period, int *group)
+static struct value pooled_value(struct binding *bindings, unsigned int nr_gpus, int *group)
 {
-	g_autofree struct binding *bindings = g_new0(struct binding, nr_items);
-	g_autofree struct formula_gpu *gpus = g_new(struct formula_gpu, nr_items);
+	g_autofree struct formula_gpu *gpus = g_new(struct formula_gpu, nr_gpus);
 	struct value value = { .coverage = 1 };
 	g_autoptr(GError) error = NULL;
 	bool seen = false;
 
-	for (unsigned int i = 0; i < nr_items && !value.reason; i++) {
-		bindings[i].scope.gpu = items[i]->gpu;
-		bindings[i].scope.frame = run_frame(items[i]->gpu, period);
-		bind(&bindings[i], items[i]->formula, &value);
+	for (unsigned int i = 0; i < nr_gpus && !value.reason; i++) {
+		bind(&bindings[i], bindings[i].formula, &value);
 		gpus[i] = at_row(&bindings[i], 0);
 		for_each_item(const struct column, column, bindings[i].columns) {
 			value.reason = value.reason ?: column->summary.reason;
@@ -325,13 +321,36 @@ static struct value items_value(const struct item *const *items, unsigned int nr
 		*group = MAX(bindings->end->group, 0);
 	if (value.reason)
 		value = (struct value){ .reason = value.reason };
-	else if (!formula_eval(items[0]->formula, gpus, nr_items, &value.number, &error))
+	else if (!formula_eval(bindings->formula, gpus, nr_gpus, &value.number, &error))
 		value.reason = seen || !bindings->columns->len ?
 				       frame_string(bindings->scope.frame, error->message) :
 				       "none of its events was seen";
-	for (unsigned int i = 0; i < nr_items; i++)
+	for (unsigned int i = 0; i < nr_gpus; i++)
 		unbind(&bindings[i]);
 	return value;
+}
+
+static struct value items_value(const struct item *const *items, unsigned int nr_items,
+				enum period period, int *group)
+{
+	g_autofree struct binding *bindings = g_new0(struct binding, nr_items);
+
+	for (unsigned int i = 0; i < nr_items; i++) {
+		bindings[i].scope.gpu = items[i]->gpu;
+		bindings[i].scope.frame = run_frame(items[i]->gpu, period);
+		bindings[i].formula = items[i]->formula;
+	}
+	return pooled_value(bindings, nr_items, group);
+}
+
+struct value eval_on_gpus(const struct scope *scopes, unsigned int nr_gpus,
+			  const struct formula *formula)
+{
+	g_autofree struct binding *bindings = g_new0(struct binding, nr_gpus);
+
+	for (unsigned int i = 0; i < nr_gpus; i++)
+		bindings[i] = (struct binding){ scopes[i], .formula = formula };
+	return pooled_value(bindings, nr_gpus, NULL);
 }
 
 void eval_items(struct run *run, enum period period)

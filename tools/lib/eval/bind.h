@@ -21,6 +21,9 @@ const char *why_missing(const struct scope *scope, const char *name);
 
 /* bind.c: computes a name that is no column from the catalog. False if no row has a value. */
 bool eval_metric(const struct scope *scope, const char *name, struct series *series);
+/* One formula over GPUs of its chip, whose frames have one row. */
+struct value eval_on_gpus(const struct scope *scopes, unsigned int nr_gpus,
+			  const struct formula *formula);
 
 /* calc-eval.c: @operands are those of @calc->names. */
 void calc_eval(const struct scope *scope, const struct calc *calc, const struct series *operands,

@@ -307,7 +307,7 @@ static void subtract_origin(struct file *file, struct passes *passes)
 static bool is_wanted(struct dump *dump, const char *kernel, unsigned int id)
 {
 	struct run_filter by_name = { .kernels = dump->filter->kernels };
-	struct run_filter by_id = { NULL, dump->filter->first, dump->filter->end };
+	struct run_filter by_id = { .first = dump->filter->first, .end = dump->filter->end };
 
 	if (by_name.kernels && !g_hash_table_contains(dump->kernels, kernel)) {
 		g_autofree char *demangled = demangle_kernel(kernel);

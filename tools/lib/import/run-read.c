@@ -5,6 +5,7 @@
 #include <util/array.h>
 
 #include "dump.h"
+#include "rank-files.h"
 #include "readers.h"
 
 #define CSV		   "\\.csv(\\.gz)?"
@@ -206,6 +207,9 @@ static bool read_file(struct dump *dump, const char *path, GError **error)
 		dump->run->imported = false;
 		return saved_run_read(dump->run, lines, dump->filter, error);
 	}
+	if (is_stat_table(lines->text->str))
+		return text_error(error, path, 0,
+				  "this is a table that stat printed; " SAVE_ADVICE);
 	return dump_read_counts(dump, lines_read_table, lines, error) &&
 	       (!g_regex_match_simple("(^|/)" MAIN_FILE "$", path, G_REGEX_CASELESS | G_REGEX_RAW,
 				      0) ||
@@ -274,8 +278,10 @@ static bool read_path(struct dump *dump, const char *path, GError **error)
 			return text_error(
 				error, path, 0,
 				"a run of stat counts whole GPUs, and has no dispatches to pick from");
-	dump_find_roofs(dump, path);
-	return dump->run->gpus->len ||
+	/* A job has no roofline, and looking beside each rank would read their folder each time. */
+	if (!filter->is_rank)
+		dump_find_roofs(dump, path);
+	return dump->run->gpus->len || filter->is_rank ||
 	       text_error(error, path, 0, filtered ? "no dispatch matches" : "holds no counts");
 }
 

@@ -246,8 +246,8 @@ static const char *to_name(const struct frame *frame, const char *label)
 	return frame_string(frame, name->str);
 }
 
-static struct sheet_row *begin_row(struct sheet *sheet, const struct scope *scope,
-				   const struct panel_table *table, const struct panel_row *from)
+struct sheet_row *sheet_begin_row(struct sheet *sheet, const struct scope *scope,
+				  const struct panel_table *table, const struct panel_row *from)
 {
 	struct sheet_row *row = sheet_add_row(sheet, from->name);
 	const char *description = from->description, *unit = from->unit;
@@ -280,7 +280,7 @@ static void add_row(struct filling *filling, const struct panel_row *from)
 {
 	const struct panel_table *table = filling->table;
 	struct sheet *sheet = filling->sheet;
-	struct sheet_row *row = begin_row(sheet, &filling->scope, table, from);
+	struct sheet_row *row = sheet_begin_row(sheet, &filling->scope, table, from);
 	bool wants_points = filling->report->flags & REPORT_TIME_LINES && !filling->group;
 
 	filling->scope.level = from->level;

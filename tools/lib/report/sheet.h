@@ -87,6 +87,9 @@ struct sheet *sheet_add(struct report *report, const struct run_gpu *gpu, unsign
 void sheet_add_column(struct sheet *sheet, enum panel_column_kind kind, const char *label,
 		      const char *unit);
 struct sheet_row *sheet_add_row(struct sheet *sheet, const char *label);
+/* The same with the name, unit and description that a panel's row has in @scope. */
+struct sheet_row *sheet_begin_row(struct sheet *sheet, const struct scope *scope,
+				  const struct panel_table *table, const struct panel_row *from);
 /* Adds to the last row. */
 void sheet_add_cell(struct sheet *sheet, struct value value);
 #define sheet_add_text(sheet, string) \

@@ -43,6 +43,7 @@ static void free_gpu(void *data)
 	frame_free(gpu->counts);
 	frame_free(gpu->intervals);
 	frame_free(gpu->repeats);
+	frame_free(gpu->extended);
 	frame_free(gpu->unattributed);
 	g_ptr_array_unref(gpu->asked);
 	g_clear_pointer(&gpu->census.processes, g_array_unref);
@@ -110,6 +111,7 @@ struct run_gpu *run_gpu_of(struct run *run, unsigned int number)
 	gpu->counts = frame_new();
 	gpu->intervals = frame_new();
 	gpu->repeats = frame_new();
+	gpu->extended = frame_new();
 	gpu->unattributed = frame_new();
 	gpu->asked = g_ptr_array_new_with_free_func(g_free);
 	gpu->recent = frame_new();

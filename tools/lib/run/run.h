@@ -7,6 +7,7 @@
 #define RUN_RUN_H
 
 #include <catalog/formula.h>
+#include <stdio.h>
 
 #include "census.h"
 #include "frame.h"
@@ -22,6 +23,9 @@
 #define RUN_MEASURED_IN	  "empirical_peaks_from"
 
 #define IDENTIFIER G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
+
+#define SAVE_ADVICE \
+	"report reads the FILE of 'stat --save FILE', or of 'stat -g job --json -o FILE'"
 
 struct lines;
 
@@ -80,6 +84,7 @@ struct item {
  * @counts: one row for the whole run, or a row for each dispatch
  * @intervals: a row for each interval
  * @repeats: a row for each run of stat -r, of which @counts is the mean
+ * @extended: one row like @counts, but until the ranks that shared the GPU had ended; or no row
  * @unattributed: with dispatches, one period with the counts of work outside them; or no row
  * @asked: the names that "record" was given, each a struct run_property; the text is its formula
  *	if it is no plain count, or else NULL
@@ -101,6 +106,7 @@ struct run_gpu {
 	struct frame *counts;
 	struct frame *intervals;
 	struct frame *repeats;
+	struct frame *extended;
 	struct frame *unattributed;
 	GPtrArray *asked;
 	struct run_census census;
@@ -121,6 +127,7 @@ struct run_gpu {
  * @boot_id: the kernel's, or NULL; pids and times of two runs compare only if it is the same
  * @counted: each struct run_span in which counting was enabled, in order; empty if not known
  * @imported: it is from another tool's files, which name some counts differently
+ * @is_cut_short: its file ends before its last dispatch
  * @origin_ns: in a dump, the earliest timestamp, even of a dispatch that was not read
  * @gpus: each struct run_gpu, by number
  * @items: those of all GPUs, by name and then by GPU
@@ -135,6 +142,7 @@ struct run {
 	const char *boot_id;
 	GArray *counted;
 	bool imported;
+	bool is_cut_short;
 	uint64_t origin_ns;
 	GPtrArray *gpus;
 	GPtrArray *items;
@@ -149,6 +157,11 @@ bool run_has_dispatches(const struct run *run);
 #define run_string(run, text) keep_text((run)->strings, text)
 
 bool run_save(const struct run *run, const char *path, GError **error);
+/*
+ * Writes @lines, the JSON that stat has for the whole run, with the saved run as a member of the
+ * first object. saved_run_read() takes that too.
+ */
+void run_save_within(const struct run *run, const char *lines, FILE *file);
 /* The GPU's census as a JSON object that also says where and when, or NULL. g_free() it. */
 char *run_census_json(const struct run_gpu *gpu);
 
@@ -157,11 +170,13 @@ char *run_census_json(const struct run_gpu *gpu);
  * @kernels: those whose name holds one of these strings; NULL for all
  * @first: those from this id
  * @end: up to this one, which is left out; 0 for no limit
+ * @is_rank: the run is one of a job, and so may have no counts
  */
 struct run_filter {
 	char **kernels;
 	uint64_t first;
 	uint64_t end;
+	bool is_rank;
 };
 
 /* @kernel is demangled; the filter's strings may be whole symbols too. */

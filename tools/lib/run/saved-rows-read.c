@@ -370,7 +370,7 @@ bool rows_finish(struct saved_reader *reader)
 			g_ptr_array_remove_index(run->gpus, i);
 		}
 	}
-	if (reader->rows->has_dispatches)
+	if (reader->rows->has_dispatches || reader->filter->is_rank)
 		return true;
 	for_each_item(const char, note, run->notes)
 		g_string_append_printf(notes, "; %s", note);

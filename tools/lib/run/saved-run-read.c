@@ -202,6 +202,13 @@ static bool read_record(struct saved_reader *reader, const char *type, json_t *l
 	}
 	if (reader->rows)
 		return rows_read_line(reader, type, line);
+	if (!strcmp(type, "extended")) {
+		gpu = saved_gpu_of(reader, line, false);
+		if (gpu && gpu->extended->nr_rows)
+			return saved_error(reader, "a second 'extended' line for GPU %u",
+					   gpu->number);
+		return gpu && read_period(reader, gpu->extended, line);
+	}
 	if (!is_total && !is_repeat && strcmp(type, "interval"))
 		return true;
 	gpu = saved_gpu_of(reader, line, false);
@@ -212,15 +219,66 @@ static bool read_record(struct saved_reader *reader, const char *type, json_t *l
 	return gpu && read_period(reader, is_total ? gpu->counts : gpu->intervals, line);
 }
 
-static bool check_end(struct saved_reader *reader)
+static bool check_totals(struct saved_reader *reader)
 {
 	for_each_item(const struct run_gpu, gpu, reader->run->gpus)
 		if (!reader->rows && !gpu->counts->nr_rows)
 			return saved_error(reader, "GPU %u has no total: the run did not finish",
 					   gpu->number);
+	return true;
+}
+
+static bool check_end(struct saved_reader *reader)
+{
+	if (!check_totals(reader))
+		return false;
 	if (lines_next_content(reader->lines, reader->error))
 		return saved_error(reader, "text after the end of the run");
 	return !*reader->error;
+}
+
+static bool read_list(struct saved_reader *reader, json_t *list)
+{
+	const char *type;
+
+	if (!read_header(reader, json_array_get(list, 0)))
+		return false;
+	for (size_t i = 1; i < json_array_size(list); i++) {
+		if (!saved_unpack(reader, json_array_get(list, i), "{ss}", "type", &type))
+			return false;
+		if (!strcmp(type, "end"))
+			return check_totals(reader);
+		if (!read_record(reader, type, json_array_get(list, i)))
+			return false;
+	}
+	return saved_error(reader, "'" SAVED_MEMBER "' has no end");
+}
+
+/* The values themselves are not enough: a metric's lacks the counts that it is made from. */
+static bool read_stat_json(struct saved_reader *reader)
+{
+	struct lines *lines = reader->lines;
+
+	do {
+		g_autoptr(json_t) line = NULL;
+		json_error_t cause;
+
+		if (!strstr(lines->text->str, "\"" SAVED_MEMBER "\""))
+			continue;
+		line = json_loads(lines->text->str, 0, &cause);
+		if (!line)
+			return saved_error(reader, "%s", cause.text);
+		if (json_object_get(line, SAVED_MEMBER))
+			return read_list(reader, json_object_get(line, SAVED_MEMBER));
+	} while (lines_next_content(lines, reader->error));
+	return !*reader->error && text_error(reader->error, lines->path, 0,
+					     "this JSON has values but no counts; " SAVE_ADVICE);
+}
+
+static bool is_stat_json(json_t *line)
+{
+	return json_object_get(line, SAVED_MEMBER) ||
+	       (json_object_get(line, "name") && json_object_get(line, "coverage"));
 }
 
 static bool read_lines(struct saved_reader *reader)
@@ -239,6 +297,8 @@ static bool read_lines(struct saved_reader *reader)
 				reader,
 				"expected one JSON object a line, as 'stat --save' writes: %s",
 				cause.text);
+		if (first && is_stat_json(line))
+			return read_stat_json(reader);
 		if (first) {
 			if (!read_header(reader, line))
 				return false;
@@ -254,6 +314,7 @@ static bool read_lines(struct saved_reader *reader)
 		return false;
 	if (!reader->rows)
 		return saved_error(reader, "the file is cut short: it has no 'end' line");
+	reader->run->is_cut_short = true;
 	add_note(
 		reader->run->notes,
 		"%s: the file is cut short, or record is still running; later dispatches and passes are missing",

@@ -45,7 +45,7 @@ json_t *pack_gpu(const struct run_gpu *gpu)
 		if (layout)
 			json_object_set_new(blocks, name, pack_layout(layout));
 	}
-	return json_pack("{ss si so so so*}", "type", "gpu", "gpu", gpu->number, "properties",
+	return json_pack("{ss si soso so*}", "type", "gpu", "gpu", gpu->number, "properties",
 			 properties, "blocks", blocks, "census", pack_census(&gpu->census));
 }
 
@@ -73,7 +73,22 @@ json_t *pack_count(const char *name, int group, const struct value *value)
 			 "others", valid_string(marks->others));
 }
 
-static void write_periods(FILE *file, const char *type, unsigned int gpu, const struct frame *frame)
+/* Where the lines go: each on its own, or else into the @list of a JSON file. */
+struct sink {
+	FILE *file;
+	json_t *list;
+};
+
+static void put_line(const struct sink *sink, json_t *line)
+{
+	if (sink->list)
+		json_array_append_new(sink->list, line);
+	else
+		write_line(sink->file, line);
+}
+
+static void write_periods(const struct sink *sink, const char *type, unsigned int gpu,
+			  const struct frame *frame)
 {
 	for (size_t row = 0; row < frame->nr_rows; row++) {
 		json_int_t start = frame_time(frame, FRAME_START, row);
@@ -92,10 +107,37 @@ static void write_periods(FILE *file, const char *type, unsigned int gpu, const 
 								"duration_ns",
 								(json_int_t)value->number - start));
 		}
-		write_line(file,
-			   json_pack("{ss si sI sI so so}", "type", type, "gpu", gpu, "start_ns",
-				     start, "end_ns", end, "counts", counts, "groups", groups));
+		put_line(sink,
+			 json_pack("{ss si sI sI so so}", "type", type, "gpu", gpu, "start_ns",
+				   start, "end_ns", end, "counts", counts, "groups", groups));
 	}
+}
+
+static void write_run(const struct sink *sink, const struct run *run)
+{
+	put_line(sink, pack_header(run, run->notes));
+	for_each_item(const struct run_gpu, gpu, run->gpus) {
+		put_line(sink, pack_gpu(gpu));
+		if (!sink->list)
+			write_periods(sink, "interval", gpu->number, gpu->intervals);
+		write_periods(sink, "repeat", gpu->number, gpu->repeats);
+		write_periods(sink, "extended", gpu->number, gpu->extended);
+		write_periods(sink, "total", gpu->number, gpu->counts);
+	}
+	put_line(sink, json_pack("{ss}", "type", "end"));
+}
+
+void run_save_within(const struct run *run, const char *lines, FILE *file)
+{
+	const char *rest = strstr(lines, "}\n");
+	g_autoptr(json_t) list = json_array();
+
+	write_run(&(struct sink){ .list = list }, run);
+	if (rest)
+		fprintf(file, "%.*s, ", (int)(rest - lines), lines);
+	fputs(rest ? "\"" SAVED_MEMBER "\": " : "{\"" SAVED_MEMBER "\": ", file);
+	json_dumpf(list, file, JSON_COMPACT);
+	fputs(rest ?: "}\n", file);
 }
 
 bool run_save(const struct run *run, const char *path, GError **error)
@@ -110,14 +152,7 @@ bool run_save(const struct run *run, const char *path, GError **error)
 	if (!file)
 		return text_error(error, path, 0, "%s", g_strerror(errno));
 
-	write_line(file, pack_header(run, run->notes));
-	for_each_item(const struct run_gpu, gpu, run->gpus) {
-		write_line(file, pack_gpu(gpu));
-		write_periods(file, "interval", gpu->number, gpu->intervals);
-		write_periods(file, "repeat", gpu->number, gpu->repeats);
-		write_periods(file, "total", gpu->number, gpu->counts);
-	}
-	write_line(file, json_pack("{ss}", "type", "end"));
+	write_run(&(struct sink){ .file = file }, run);
 	failed = ferror(file);
 	return !(fclose(file) || failed) || text_error(error, path, 0, "%s", g_strerror(errno));
 }

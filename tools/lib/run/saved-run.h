@@ -11,6 +11,8 @@
 #define SAVED_FORMAT   "amdgpu-perf-run"
 #define SAVED_VERSION  1
 #define SAVED_RUN_FILE "run.jsonl"
+/* In the JSON of stat, the list of the lines of a saved run. */
+#define SAVED_MEMBER   "saved_run"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
