@@ -39,8 +39,8 @@ feed 1 TCC:17=1
 statuses+=$(slurm epilog 41 0)
 feed 0 "TCC:17=$outside"
 feed 1 TCC:17=2
-statuses+=$(slurm epilog 42 1)
-is "Slurm: two jobs on a node each get their own GPU's total" "$(job_total 41) $(job_total 42)" \
+statuses+=$(slurm epilog 42 '')
+is "Slurm: two jobs on a node each get their own GPU's total, even if the epilog is not told it" "$(job_total 41) $(job_total 42)" \
 	"0:$((32 * n)):1 1:96:1"
 statuses+=$(slurm prolog 43 7 && slurm epilog 43 7 && slurm prolog 44 '' && slurm epilog 44 '')
 like "Slurm: a job whose GPU cannot be counted leaves the cause" "$(cat results/43.node.log)" 'no GPU 7'

@@ -224,6 +224,31 @@ hip_entry() {
 	cached "hip-$key" make_hip "$hipcc" "$runtime"
 }
 
+# files/: MPICH's launcher, Slurm and MUNGE. libraries/: all that they link.
+make_cluster() {
+	local slurm=(slurmctld slurmd slurm-client slurm-wlm-basic-plugins munge) file
+
+	"$debian" stable unpack files "${slurm[@]}"
+	"$debian" stable unpack mpich mpich
+	cp mpich/usr/bin/hydra_pmi_proxy files/usr/bin
+	cp mpich/usr/bin/mpiexec.hydra files/usr/bin/mpiexec
+	for file in files/usr/sbin/slurm*-wlm; do
+		mv "$file" "${file%-wlm}"
+	done
+	"$debian" stable closure all "${slurm[@]}" libhwloc15 libslurm42t64
+	mkdir libraries
+	for file in files/usr/{bin/{mpiexec,srun},sbin/{munged,slurm*}} \
+		files/$libraries/slurm-wlm/{auth_munge,cgroup_v2,task_*,serializer_json}.so; do
+		all/$libraries/ld-linux-x86-64.so.2 --inhibit-cache --list \
+			--library-path all/$libraries:all/$libraries/slurm-wlm "$file"
+	done | awk '$3 ~ /^all/ && $3 !~ /slurm-wlm/ { print $3 }' | sort -u | xargs cp -L -t libraries
+	rm -rf all mpich files/usr/{share,lib/systemd}
+}
+
+cluster_entry() {
+	cached "cluster-$(recipe make_cluster)" make_cluster
+}
+
 # add_module DIRECTORY NAME: copies a module and what it needs to modules/.
 add_module() {
 	local from to dependency
