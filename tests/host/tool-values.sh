@@ -173,6 +173,9 @@ is "export ends with its pipe, after a last sample" \
 	"$(echo | with '' export --influx -g 0 -e TCC_HIT -I 3600000 | grep -c '^amdgpu_perf_up')" 2
 is "but not with /dev/null" "$(with '' export --influx -g 0 -e TCC_HIT -I 10 </dev/null 2>&1 |
 	grep -c -m 5 '^amdgpu_perf_up')" 5
+is "nor with a pipe that was closed from the start" \
+	"$(: | { cat && with '' export --influx -g 0 -e TCC_HIT -I 10 2>&1; } |
+		grep -c -m 5 '^amdgpu_perf_up')" 5
 refuses "but not for permission" 'Permission denied' with '108:17=!13' export --influx -g 0 -e TCC_HIT
 mkfifo "$tmp/fifo"
 refuses "export replaces only a regular file" 'regular file' with '' export --prometheus "$tmp/fifo"

@@ -93,7 +93,7 @@ static void forget_old_notes(struct measure *measure)
 static void watch_input(const struct export_options *options, struct control *input)
 {
 	struct stat file;
-	bool is_pipe = !fstat(STDIN_FILENO, &file) && S_ISFIFO(file.st_mode);
+	bool is_pipe = !fstat(STDIN_FILENO, &file) && S_ISFIFO(file.st_mode) && !input_has_ended();
 
 	control_open(input, is_pipe && options->influx && !options->count ? "fd:0" : NULL, NULL);
 }

@@ -133,15 +133,19 @@ void workload_adopt_orphans(struct workload *workload)
 	for_each_number_in("/proc", keep_if_child, workload->earlier);
 }
 
-void workload_keep_input(struct workload *workload, GPtrArray *notes)
+bool input_has_ended(void)
 {
 	struct pollfd input = { STDIN_FILENO, POLLIN, 0 };
 
+	return poll(&input, 1, 0) == 1 && input.revents == POLLHUP;
+}
+
+void workload_keep_input(struct workload *workload, GPtrArray *notes)
+{
 	workload->input_offset = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	if (workload->input_offset >= 0 || errno != ESPIPE || isatty(STDIN_FILENO))
 		return;
-	/* A pipe that is empty and has no writer is the same for all. */
-	if (poll(&input, 1, 0) != 1 || input.revents != POLLHUP)
+	if (!input_has_ended())
 		add_note(
 			notes,
 			"standard input is a pipe, so later runs lack what the first one reads; if the command needs it, give it a file with <");

@@ -66,5 +66,7 @@ int workload_exit(const struct workload *workload);
 char *library_path(const char *name);
 /* Asks the module. The status of an idle daemon still names the probes as the gate. */
 bool probes_have_stopped(void);
+/* Whether standard input is a pipe that is empty and has no writer, as cron's is. */
+bool input_has_ended(void);
 
 #endif /* AMDGPU_PERF_WORKLOAD_H */
