@@ -91,6 +91,7 @@ its own time, which lowers every share of a short one.
 
 <rule name="short" kind="launch" title="short launches">
 	<if name="Mean_Duration" below="30"/>
+	<if name="Typical_Duration" below="30"/>
 	<say>Too short to judge: a call takes {Mean_Duration}, much of it to start and end.</say>
 	<try>If these calls add up, give each more work, fuse them, or launch them as a HIP
 	graph.</try>

@@ -75,6 +75,8 @@ large "1000 columns" 26000 "$common$(repeat 1000 ',SQ_&' | tr -d '\n')" \
 large "few columns" 1600000 $common '&,kernel,&,7,1800000000&000,1800000000&500'
 large "kernels that all differ" 800000 $common \
 	'&,"void kernel<float, &>(float const*, float*, unsigned long)",&,7,1800000000&000,1800000000&500'
+like "whose page ranks the first" "$(report --chip gfx90a -M L2CacheHit --from "$tmp/file" --html - |
+	grep 'has room')" 'the first 2000 kernels'
 like "the first of which are ranked" "$(report --chip gfx90a --from "$tmp/file" | tr '\n' ' ')" \
 	'more kernels, with 100.0% of the time: not judged [0-9]+ .*short launches 1990'
 large "rocprofv3's long form" 1400000 \

@@ -150,6 +150,9 @@ has "a rate is over the time of its own counts, in both languages" "$got" a.Valu
 
 got=$(report -i $early --from $in/dump --html -)
 like "the page has time lines and a heat map" "$got" "<figure>.*<svg.*title='Channel 1: 70011'"
+like "its hit rates have no mean" "$(printf '%s\n' 'Index,TCC_HIT[0],TCC_HIT[1],TCC_MISS[0],TCC_MISS[1]' \
+	0,1,90,9,10 | report --from /dev/stdin --html - 2>&1)" \
+	"<td class='n'>10</td><td class='n'></td><td class='n'>90</td>"
 like "a channel far below the mean is blue" "$got" "'Channel 0: 7' style='--heat:#1565d8f"
 like "names stay text" "$got" 'What &lt;b&gt;hit.*copy&lt;a, b&gt;'
 unlike "the page stands alone" "$got" '<script|<b>|src=|https?:'

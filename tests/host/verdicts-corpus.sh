@@ -75,6 +75,10 @@ cell() {
 near "the total rate of reads is bytes over kernel time" "$(cell HBM_Read_Bandwidth Total)" 724.5 0.01
 near "while Avg stays Omniperf's mean" "$(cell HBM_Read_Bandwidth Avg)" 1159.4 0.01
 near "the total hit rate is a ratio of sums" "$(cell L2CacheHit Total)" 5.98 0.1
+like "the summary tells the reads from all traffic" "$($tool report --from $mixbench)" \
+	'memory 730.7 GB/s \(724.5 read\)'
+like "the heat map has no second hit rate for all of L2" "$($tool report --from $mixbench --html -)" \
+	"<td class='n'>5.97</td><td class='n'></td><td class='n'>6.06</td>"
 ok "the default report fits 70 lines" test "$($tool report --from $mixbench | wc -l)" -le 70
 
 # The dump of MI300X has rounded its timestamps away.

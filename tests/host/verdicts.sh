@@ -142,6 +142,13 @@ printf '%s\n' 'a|us=900|hbm=70|valu=90' 'b|us=800|hbm=90|valu=70' 'c|us=700|vgpr
 	'd|us=600|vgprs=128|ldsize=32768|occ=20' 'e|us=10|hbm=80' | dump rivals
 is "the fullest unit and the tightest resource win, also in a short kernel" "$(verdict rivals)" \
 	'vector memory-bandwidth occupancy-registers occupancy-lds memory-bandwidth'
+# after_short_calls US: the verdict on 20 calls of 5 us and one more.
+after_short_calls() {
+	{ printf 'k|us=5|wait=90\n%.0s' {1..20} && echo "k|us=$1|wait=90"; } | dump lengths
+	verdict lengths
+}
+is "short calls are blamed only if they take half of the time" \
+	"$(after_short_calls 90) $(after_short_calls 400)" 'short latency'
 echo 'k|hbm=75' | dump one
 is "a verdict has its sentence" "$(verdict one .sentence)" \
 	'Limited by memory bandwidth: it moves 768 GB/s, 75% of the peak.'
@@ -171,6 +178,8 @@ turns() {
 	verdict turns '.value, .coverage'
 }
 is "sets that took turns on equal calls give a verdict" "$(turns us=1000 us=1020)" 'memory-bandwidth 0.5'
+like "whose figures are said to be estimates" "$("$tool" report --from turns | tr '\n' ' ')" \
+	'are estimates, with a coverage of 50%'
 is "on calls that differ they give none" "$(turns us=1000 us=100)" 'null 0'
 like "and that is said" "$(verdict turns '.sentence, .advice')" 'calls differ too much.*--replay'
 
@@ -214,6 +223,9 @@ is "FLOPS_Total" "$(totals roof FLOPS_Total)" '1280 8960 83200 0'
 is "ArithmeticIntensity" "$(totals roof ArithmeticIntensity)" '2.5 175 406.25 0'
 is "Roof; integer work is not idle" "$(totals roof Roof)" 'memory compute compute compute'
 is "Pct_of_Roof; precisions of one unit add up" "$(totals roof Pct_of_Roof)" '50 70 80 90'
+printf '%s\n' 'few|us=900|hbm=10|valu=90|fp32=4' 'more|us=800|hbm=10|valu=90|fp32=5' | dump stray
+is "integer work with a few FLOP is not idle either" "$(totals stray Roof Pct_of_Roof)" \
+	'compute memory 90 10'
 is "the other levels" "$(totals roof L2_Intensity L1_Pct_of_Roof LDS_Pct_of_Roof)" \
 	'6.25 43.75 406.25 0 10 10 10 10 0 0 20 0'
 is "each precision" "$(totals roof Vector_FP64_Pct_of_Roof FLOPS_Matrix_FP16)" '0 40 0 0 0 0 81920 0'
@@ -272,6 +284,11 @@ like "the summary is bytes over time" "$("$tool" report --from ranks)" '2 kernel
 is "so is Total, while Avg stays the mean" "$("$tool" report --from ranks --json |
 	jq 'select(.name == "HBM_Bandwidth" and (.column == "Avg" or .column == "Total")) | .value * 10 | round' |
 	xargs)" '5120 7168'
+like "a metric that is named has it too" "$("$tool" report --from ranks -M HBM_Bandwidth)" \
+	'Total.*HBM_Bandwidth +512.00 .* 716.80 '
+like "and the page draws its bar there" "$("$tool" report --from ranks -i roofline --html -)" \
+	">HBM_Pct_of_Roof</th>(<td class='n'>[0-9]+</td>){3}<td class='n bar' style='--p:70%'>"
+unlike "exact figures are not called estimates" "$("$tool" report --from ranks)" estimates
 unlike "raw counts are left out" "$("$tool" report --from ranks)" SQ_WAIT_ANY
 like "until they are asked for" "$("$tool" report --from ranks --all)" 'Limited by.*Speed of light.*SQ_WAIT_ANY'
 like "a small dump's are shown" "$("$tool" report --from "$inputs/rocprofv3")" 'Events and metrics'

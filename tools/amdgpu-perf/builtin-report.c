@@ -136,7 +136,7 @@ static bool print(const struct options *options, const struct run *run, GError *
 						   (is_default ? REPORT_ONLY_MEASURED : 0));
 	bool ok = true;
 
-	if (is_default && !options->json)
+	if (!options->json)
 		report->flags |= REPORT_TOTALS;
 	report->width = terminal_width();
 	if (!options->all)

@@ -23,6 +23,7 @@ static const struct rule_figure given[NR_GIVEN_FIGURES] = {
 	[FIGURE_L2_SHARE] = { "L2_Pct_of_Roof", .unit = "%" },
 	[FIGURE_L1_SHARE] = { "L1_Pct_of_Roof", .unit = "%" },
 	[FIGURE_MEAN_DURATION] = { "Mean_Duration", .unit = "us" },
+	[FIGURE_TYPICAL_DURATION] = { "Typical_Duration", .unit = "us" },
 	[FIGURE_WAVE_SLOTS] = { "Wave_Slots", .unit = "waves/CU" },
 	[FIGURE_GRID] = { "Grid_Size", .unit = "work-items" },
 	[FIGURE_WORKGROUP] = { "Workgroup_Size", .unit = "work-items" },

@@ -67,6 +67,8 @@ enum given_figure {
 	FIGURE_L2_SHARE,
 	FIGURE_L1_SHARE,
 	FIGURE_MEAN_DURATION,
+	/* Calls no longer than this take half of the time. */
+	FIGURE_TYPICAL_DURATION,
 	FIGURE_WAVE_SLOTS,
 	/* From here on, attributes of the kernel's longest dispatch. */
 	FIGURE_GRID,

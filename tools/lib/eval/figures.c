@@ -192,6 +192,38 @@ static void give_attributes(struct figures *figures, const struct frame *frame)
 	}
 }
 
+static int shortest_first(const void *first, const void *second)
+{
+	const double *a = first, *b = second;
+
+	return (*a > *b) - (*a < *b);
+}
+
+/* A few long calls among many short ones can take most of the time, which the mean hides. */
+static double typical_ns(const struct frame *frame)
+{
+	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
+	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
+	g_autoptr(GArray) times = g_array_new(false, false, sizeof(double));
+	double left = 0;
+
+	for (size_t row = 0; start && end && row < frame->nr_rows; row++) {
+		double ns = column_get(end, row) - column_get(start, row);
+
+		if (ns > 0) {
+			g_array_append_val(times, ns);
+			left += ns / 2;
+		}
+	}
+	g_array_sort(times, shortest_first);
+	for_each_element(const double, ns, times) {
+		left -= *ns;
+		if (left <= 0)
+			return *ns;
+	}
+	return 0;
+}
+
 void figures_init(struct figures *figures, struct dispatch_group *kernel, const struct roofs *roofs,
 		  const struct roofline *roofline)
 {
@@ -220,6 +252,8 @@ void figures_init(struct figures *figures, struct dispatch_group *kernel, const 
 	/* Other processes' work lengthens a call, but makes none short. */
 	time.others = NULL;
 	give(figures, FIGURE_MEAN_DURATION, time);
+	time.number = typical_ns(group_frame(kernel)) / 1000;
+	give(figures, FIGURE_TYPICAL_DURATION, time);
 	give(figures, FIGURE_WAVE_SLOTS,
 	     (struct value){ chip ? chip->waves_per_cu : 0, .coverage = 1,
 			     .reason = chip ? NULL : "the chip is not known" });

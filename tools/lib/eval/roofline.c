@@ -14,6 +14,9 @@ static const char
 
 #define NO_COUNTERS "this chip has no counters for it"
 
+/* Integer work has some FLOP too: a division, for one, is made of floating-point instructions. */
+#define HAS_FEW_FLOP "20 * FLOP_Total < Peak_Vector_FP32 * CU_NUM * ValuCycles"
+
 /* A formula, or else why there is none. Both belong to the GPU's frame. */
 struct term {
 	const char *formula;
@@ -130,14 +133,18 @@ static struct term compute_time(const struct scope *scope, const struct roofs *r
 	const struct run_gpu *gpu = scope->gpu;
 	struct term vector = unit_time(gpu, roofs, 0, PIPE_MATRIX_FP6_FP4);
 	struct term matrix = unit_time(gpu, roofs, PIPE_MATRIX_FP6_FP4, NR_PIPES);
-	struct term other = instruction_time(scope, roofs);
+	struct term other = instruction_time(scope, roofs), flop;
 
 	if (!chip_has(gpu, "FLOP_Total") || (!is_counted(scope, "FLOP_Total") && other.formula))
 		return other;
 	if (vector.reason || matrix.reason)
 		return vector.reason ? vector : matrix;
-	return term_printf(gpu, "(max(%s, %s) if FLOP_Total > 0 else %s)", vector.formula,
-			   matrix.formula, other.formula ?: "0");
+	flop = term_printf(gpu, "max(%s, %s)", vector.formula, matrix.formula);
+	if (other.formula && roofs->compute[PIPE_VECTOR_FP32].exists)
+		flop = term_printf(gpu, "(%s if " HAS_FEW_FLOP " else %s)", other.formula,
+				   flop.formula);
+	return term_printf(gpu, "(%s if FLOP_Total > 0 else %s)", flop.formula,
+			   other.formula ?: "0");
 }
 
 /* Which roof it is, as an index of roof_words, and the share of it. */

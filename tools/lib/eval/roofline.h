@@ -90,7 +90,7 @@ struct pipe_use {
  * struct roofline - some work; a value either has a reason or is finite
  * @flops: GFLOP/s of all precisions. Integer work has 0, and so no point on a plot.
  * @roof: its text is "memory" or "compute": whether HBM's slope or a ceiling is above the work
- * @pct_of_roof: how much of that roof it reaches. Work with no FLOP, or no count of them, is
+ * @pct_of_roof: how much of that roof it reaches. Work with few FLOP, or no count of them, is
  *	placed by the time that its vector and matrix instructions take.
  * @read_bytes: the part of HBM's bytes that was read
  * @write_bytes: and the rest

@@ -13,6 +13,7 @@
 
 struct heat_row {
 	const char *name;
+	bool is_rate;
 	struct value marks;
 	double values[MAX_CHANNELS];
 };
@@ -27,7 +28,7 @@ static struct heat_row *find_row(GPtrArray *rows, const char *name)
 
 static struct heat_row *insert_row(GPtrArray *rows, unsigned int place, const char *name)
 {
-	struct heat_row *row = g_new(struct heat_row, 1);
+	struct heat_row *row = g_new0(struct heat_row, 1);
 
 	row->name = name;
 	row->marks = (struct value){ .coverage = 1 };
@@ -45,6 +46,7 @@ static void add_hit_rate(GPtrArray *rows, const char *hit_name, const char *miss
 	if (!hits || !misses)
 		return;
 	rate = insert_row(rows, 0, "Hit rate, %");
+	rate->is_rate = true;
 	value_depend_on(&rate->marks, &hits->marks);
 	value_depend_on(&rate->marks, &misses->marks);
 	for (size_t i = 0; i < MAX_CHANNELS; i++)
@@ -97,6 +99,10 @@ static void put_colour(struct page *page, double share_of_mean)
 		 (unsigned int)(255 * pow(distance, 0.7)));
 }
 
+/*
+ * A rate shows no mean. That would stand against the hit rate of all L2, which weighs the
+ * channels by their load, and which a dump may have from another run of the program.
+ */
 static void put_row(struct page *page, struct heat_row *row, unsigned int nr_channels,
 		    bool is_scaled)
 {
@@ -122,7 +128,8 @@ static void put_row(struct page *page, struct heat_row *row, unsigned int nr_cha
 	for (size_t i = 0; i < ARRAY_SIZE(summaries); i++) {
 		g_autofree char *number = sheet_format_number(reduce(row, summaries[i]));
 
-		html_put(page, "<td class='n'>%s</td>", number);
+		html_put(page, "<td class='n'>%s</td>",
+			 row->is_rate && summaries[i] == calc_mean ? "" : number);
 	}
 	if (is_scaled)
 		html_put(page, "<td class='n'>%s</td>", coverage);

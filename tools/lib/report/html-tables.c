@@ -5,17 +5,21 @@
 /* A longer table is folded away. */
 #define MAX_OPEN_ROWS 64
 
-/* The cell to draw a bar in: the share of the peak, or else a percentage's first; or -1. */
+/* The cell for a bar, or -1: the share of the peak, or else a percentage's total or first. */
 static int find_bar(const struct sheet *sheet, const struct sheet_row *row)
 {
-	int first = -1;
+	int first = -1, total = -1;
 
 	for (int i = row->cells->len; i--;) {
 		if (sheet_column(sheet, i)->unit && html_is_percent(sheet_column(sheet, i)->unit))
 			return i;
 		if (sheet_column(sheet, i)->kind != PANEL_TEXT)
 			first = i;
+		if (!g_strcmp0(sheet_column(sheet, i)->label, "Total"))
+			total = i;
 	}
+	if (total >= 0)
+		first = total;
 	return html_is_percent(row->unit) ? first : -1;
 }
 

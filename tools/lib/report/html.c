@@ -4,9 +4,6 @@
 
 #include "html.h"
 
-/* A ranking takes 5 kB of memory for each kernel, also for those that are not shown. */
-#define MAX_RANKED 10000
-
 void gpu_view_free(struct gpu_view *view)
 {
 	g_clear_pointer(&view->own, ranking_free);
@@ -20,12 +17,6 @@ void gpu_view_free(struct gpu_view *view)
 static bool is_kernel(const struct sheet *sheet)
 {
 	return sheet->by == LABEL_KERNEL && !sheet->is_unattributed;
-}
-
-static bool has_too_many(const struct report *report, const struct run_gpu *gpu)
-{
-	return !report_ranking(report, gpu) && frame_has_dispatches(gpu->counts) &&
-	       gpu->counts->labels[LABEL_KERNEL]->list->len > MAX_RANKED;
 }
 
 static void rank(struct gpu_view *view)
@@ -68,8 +59,7 @@ struct gpu_view *gpu_view_new(const struct report *report, const struct run_gpu 
 	view->by_name = g_hash_table_new(g_str_hash, g_str_equal);
 	view->groups = g_hash_table_new(g_str_hash, g_str_equal);
 	roofs_find(gpu, &view->roofs);
-	if (frame_has_dispatches(gpu->counts) && gpu->counts->nr_rows &&
-	    !has_too_many(report, gpu)) {
+	if (frame_has_dispatches(gpu->counts) && gpu->counts->nr_rows) {
 		rank(view);
 		return view;
 	}
@@ -112,13 +102,6 @@ void html_put_answers(struct page *page, const struct gpu_view *view)
 {
 	const struct run_gpu *gpu = view->gpu;
 
-	if (has_too_many(view->report, gpu)) {
-		html_put(
-			page,
-			"<p class='note'>There are more than %d kernels, so they are not ranked. Pick some with --kernel.</p>\n",
-			MAX_RANKED);
-		return;
-	}
 	if (!html_put_roofline(page, view))
 		html_put(
 			page,

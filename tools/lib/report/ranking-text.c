@@ -34,6 +34,7 @@ static const char *const headings[NR_CELLS] = { "Share",  "Time",   "Calls",	 "M
  * @nr_shown: the kernels that get lines of their own
  * @widths: of each column of figures; 0 for one that no kernel has a value in
  * @is_marked: one of those figures is in doubt
+ * @coverage: the least of theirs, and of those for all kernels together
  */
 struct page {
 	FILE *out;
@@ -42,6 +43,7 @@ struct page {
 	unsigned int nr_shown;
 	unsigned int widths[NR_CELLS];
 	bool is_marked;
+	double coverage;
 };
 
 #define kernel_at(page, i) ((const struct ranked_kernel *)(page)->ranking->kernels->pdata[i])
@@ -128,8 +130,19 @@ static char *format_cell(const struct ranked_kernel *kernel, enum cell cell)
 			       cell == CELL_SHARE, value.number, is_percent ? "%" : "");
 }
 
+static void take_coverage(struct page *page, struct value value)
+{
+	if (!value.reason)
+		page->coverage = MIN(page->coverage, value.coverage);
+}
+
 static void measure_columns(struct page *page)
 {
+	const struct roofline *all = &page->ranking->all.roofline;
+
+	take_coverage(page, all->levels[LEVEL_HBM].bandwidth);
+	take_coverage(page, all->levels[LEVEL_L2].hit_rate);
+	take_coverage(page, all->flops);
 	for (enum cell cell = 0; cell < NR_CELLS; cell++) {
 		unsigned int width = strlen(headings[cell]);
 		bool is_wanted = cell <= CELL_CALLS;
@@ -142,6 +155,8 @@ static void measure_columns(struct page *page)
 			is_wanted |= !value.reason &&
 				     (value.number || (cell != CELL_MATRIX && cell != CELL_FLOPS));
 			page->is_marked |= cell > CELL_CALLS && is_marked(&value);
+			if (cell > CELL_CALLS)
+				take_coverage(page, value);
 		}
 		page->widths[cell] = is_wanted ? width : 0;
 	}
@@ -356,6 +371,7 @@ static void print_total(const struct page *page)
 	const struct ranked_kernel *all = &page->ranking->all;
 	const struct level_use *hbm = &all->roofline.levels[LEVEL_HBM];
 	const struct value *hits = &all->roofline.levels[LEVEL_L2].hit_rate;
+	const struct value *read = &all->roofline.read_bytes, *written = &all->roofline.write_bytes;
 	g_autofree char *time = all->time.reason ? NULL : format_time(all->time.number);
 	unsigned int count = page->ranking->nr_kernels;
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -364,16 +380,29 @@ static void print_total(const struct page *page)
 			time ?: "");
 	if (!hbm->bandwidth.reason && !is_marked(&hbm->bandwidth))
 		g_string_append_printf(text, "; memory %.1f GB/s", hbm->bandwidth.number);
+	if (!hbm->bandwidth.reason && !is_marked(&hbm->bandwidth) && !read->reason &&
+	    !written->reason && read->number && written->number)
+		g_string_append_printf(text, " (%.1f read)", read->number / all->time.number);
 	if (!hits->reason && !is_marked(hits))
 		g_string_append_printf(text, "; L2 hits %.2f%%", hits->number);
 	if (!all->roofline.flops.reason && !is_marked(&all->roofline.flops))
 		g_string_append_printf(text, "; %.0f GFLOP/s", all->roofline.flops.number);
+	/* No figure is parted from its unit. */
+	if (text->len > page->width && strchr(text->str, ';')) {
+		char *last = strrchr(text->str, ';');
+
+		last[1] = '\0';
+		print_wrapped(page, "", text->str);
+		print_wrapped(page, "", last + 2);
+		return;
+	}
 	print_wrapped(page, "", text->str);
 }
 
 static void print_legend(const struct page *page)
 {
 	const struct roof *hbm = &page->ranking->roofs.memory[LEVEL_HBM];
+	g_autofree char *coverage = sheet_format_coverage(page->coverage);
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	if (page->widths[CELL_MEMORY])
@@ -384,6 +413,11 @@ static void print_legend(const struct page *page)
 				       page->widths[CELL_MATRIX] ? " and Matrix are" : " is");
 	if (page->widths[CELL_FLOPS])
 		g_string_append(text, "GFLOP/s counts packed arithmetic as half. ");
+	if (*coverage)
+		g_string_append_printf(
+			text,
+			"Events took turns, so the figures from counts are estimates, with a coverage of %s at the least; 'record --replay' counts every call. ",
+			coverage);
 	if (page->is_marked)
 		g_string_append(text, "A figure with ? may hold other work, or lack some. ");
 	if (text->len)
@@ -393,7 +427,7 @@ static void print_legend(const struct page *page)
 void ranking_print_text(const struct ranking *ranking, unsigned int nr_shown, unsigned int width,
 			FILE *out)
 {
-	struct page page = { out, width, .ranking = ranking };
+	struct page page = { out, width, .ranking = ranking, .coverage = 1 };
 
 	while (page.nr_shown < MIN(nr_shown, ranking->kernels->len) &&
 	       kernel_at(&page, page.nr_shown)->is_judged)
