@@ -258,6 +258,8 @@ bad_counts $in/run.jsonl '1s/"version":1/"version":2/' '1: a saved run of versio
 bad_counts $in/run.jsonl '$d' '5: the file is cut short'
 bad_counts $in/run.jsonl '2s/"xccs":1/"xccs":99/' '2: xccs is 99'
 refuses "an endless dump" 'not a text file' report --from /dev/zero
+refuses "a metric in other words" 'nearest: L2CacheHit' report -M L2HitRate --from $in/dump
+refuses "nvprof's name" 'nearest:.* OccupancyPercent' report -M achieved_occupancy --from $in/dump
 refuses "a misspelt metric" L2CacheHit report -M L2CacheHti --from $in/dump
 refuses "a GPU that is not there" 'its GPUs are: 0' report --gpu 3 --from $in/dump
 

@@ -107,17 +107,53 @@ static int by_distance(const void *a, const void *b)
 	       (int)((const struct suggestion *)b)->distance;
 }
 
-static void append_nearest(GString *message, const struct catalog *catalog, const char *name)
+static bool is_spelt_like(const char *name, const char *other)
 {
-	g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
+	return catalog_distance(name, other) <= 1 + strlen(name) / 3 || strcasestr(other, name);
+}
+
+/* Whether half of @name is words that @other has too, as with L2HitRate and L2CacheHit. */
+static bool is_worded_like(const char *name, const char *other)
+{
+	char word[DEFINITIONS_MAX_NAME + 1];
+	size_t shared = 0, all = 0, length;
+
+	for (const char *c = name; *c; c += length + strspn(c + length, "_")) {
+		for (length = 1; c[length] && c[length] != '_'; length++)
+			if (g_ascii_isupper(c[length]) && g_ascii_islower(c[length + 1]))
+				break;
+		g_strlcpy(word, c, length + 1);
+		if (strcasestr(other, word))
+			shared += length;
+		else if (strpbrk(word, G_CSET_DIGITS))
+			return false; /* Another cache or precision is not near. */
+		all += length;
+	}
+	return 2 * shared >= all;
+}
+
+static void find_near(GArray *near, const struct catalog *catalog, const char *name,
+		      bool (*is_like)(const char *name, const char *other))
+{
 	const GPtrArray *entries = catalog_entries(catalog);
 
 	for_each_item(const struct catalog_entry, entry, entries) {
-		struct suggestion suggestion = { catalog_distance(name, entry->name), entry->name };
+		struct suggestion suggestion = { .name = entry->name };
 
-		if (suggestion.distance <= 1 + strlen(name) / 3 || strcasestr(entry->name, name))
-			g_array_append_val(near, suggestion);
+		if (!is_like(name, entry->name))
+			continue;
+		suggestion.distance = catalog_distance(name, entry->name);
+		g_array_append_val(near, suggestion);
 	}
+}
+
+static void append_nearest(GString *message, const struct catalog *catalog, const char *name)
+{
+	g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
+
+	find_near(near, catalog, name, is_spelt_like);
+	if (!near->len)
+		find_near(near, catalog, name, is_worded_like);
 	g_array_sort(near, by_distance);
 	for (unsigned int i = 0; i < MIN(near->len, MAX_SUGGESTIONS); i++)
 		g_string_append_printf(message, "%s%s", i ? ", " : "; nearest: ",
