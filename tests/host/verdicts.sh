@@ -181,6 +181,9 @@ is "sets that took turns on equal calls give a verdict" "$(turns us=1000 us=1020
 like "whose figures are said to be estimates" "$("$tool" report --from turns | tr '\n' ' ')" \
 	'are estimates, with a coverage of 50%'
 is "on calls that differ they give none" "$(turns us=1000 us=100)" 'null 0'
+like "their figures are marked, and left out of the summary" "$("$tool" report --from turns)" \
+	$'1 kernel in 11.0 ms\n.* [?]145% .*A figure with'
+like "on the page too" "$("$tool" report --from turns --html -)" 'in doubt: the calls differ too much'
 like "and that is said" "$(verdict turns '.sentence, .advice')" 'calls differ too much.*--replay'
 
 # recorded FILTER: a run of "record" with one kernel at 75% of the memory's peak, through jq.

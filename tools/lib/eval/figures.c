@@ -22,8 +22,9 @@ static double cell(const struct frame *frame, const char *name, size_t row)
  * Every call has a time, though only some have each count. So the estimate that gives the
  * counts can be tried on the time: if it is far off there, the counted calls are not typical.
  */
-static bool is_uneven(const struct frame *frame, double ns)
+bool kernel_is_uneven(struct dispatch_group *kernel)
 {
+	const struct frame *frame = group_frame(kernel);
 	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
 	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
 	const struct column *grids = frame_find(frame, "Grid_Size", NULL, NULL);
@@ -52,7 +53,8 @@ static bool is_uneven(const struct frame *frame, double ns)
 			if (!isnan(column_get(column, row)) && !isnan(time.number))
 				estimate_add_value(size, 0, &time);
 		}
-		if (!(fabs(estimate_total(estimate, 0).number - ns) <= MAX_SAMPLING_ERROR * ns))
+		if (!(fabs(estimate_total(estimate, 0).number - kernel->ns) <=
+		      MAX_SAMPLING_ERROR * kernel->ns))
 			return true;
 	}
 	return false;
@@ -75,8 +77,7 @@ static struct figure trust(const struct figures *figures, struct value value, co
 	} else if (value.doubt) {
 		figure.reason = frame_printf(frame, "its counts are in doubt: %s", value.doubt);
 	} else if (value.coverage < 1 && figures->is_uneven) {
-		figure.reason =
-			"its calls differ too much for those that were counted to stand for all";
+		figure.reason = "its " CALLS_DIFFER;
 		figure.remedy = REPLAY;
 	}
 	return figure;
@@ -233,7 +234,7 @@ void figures_init(struct figures *figures, struct dispatch_group *kernel, const 
 
 	*figures = (struct figures){ { gpu, group_totals(kernel), .norm = NORM_KERNEL },
 				     string_map_new(),
-				     is_uneven(group_frame(kernel), kernel->ns) };
+				     kernel_is_uneven(kernel) };
 	for (enum memory_level i = LEVEL_HBM; i <= LEVEL_L1; i++) {
 		const struct figure *bytes = figures_get(figures, roofs->memory[i].work);
 		const char *name = catalog_figures[FIGURE_HBM_SHARE + i].name;

@@ -52,4 +52,8 @@ void figure_collect(const struct run_gpu *gpu, const struct roofs *roofs, const 
 /* In nanoseconds. Some dumps have rounded their timestamps so far that it has no value. */
 struct value kernel_time(struct dispatch_group *kernel);
 
+#define CALLS_DIFFER "calls differ too much for those that were counted to stand for all"
+/* Whether that is so, where events took turns. */
+bool kernel_is_uneven(struct dispatch_group *kernel);
+
 #endif /* EVAL_FIGURES_H */

@@ -6,6 +6,9 @@
 #include "bind.h"
 #include "figures.h"
 
+/* Uneven kernels with more of the time than this put the figures for all kernels in doubt. */
+#define MAX_UNEVEN_SHARE 0.1
+
 static void describe(const struct ranking *ranking, struct dispatch_group *group,
 		     struct ranked_kernel *kernel)
 {
@@ -15,6 +18,35 @@ static void describe(const struct ranking *ranking, struct dispatch_group *group
 	kernel->mfma_busy = eval_single(&scope, "MfmaUtil");
 	kernel->occupancy = eval_single(&scope, "OccupancyPercent");
 	roofline_eval(&scope, &ranking->roofs, &kernel->roofline);
+}
+
+static void doubt_estimate(struct value *value)
+{
+	if (!value->reason && !value->doubt && value->coverage < 1)
+		value->doubt = "the " CALLS_DIFFER;
+}
+
+static void doubt_estimates(struct ranked_kernel *kernel)
+{
+	struct roofline *roofline = &kernel->roofline;
+	struct value *values[] = { &kernel->valu_busy,	  &kernel->mfma_busy,
+				   &kernel->occupancy,	  &roofline->flops,
+				   &roofline->roof,	  &roofline->pct_of_roof,
+				   &roofline->read_bytes, &roofline->write_bytes };
+
+	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
+		doubt_estimate(values[i]);
+	for (enum memory_level i = 0; i < NR_LEVELS; i++) {
+		doubt_estimate(&roofline->levels[i].bytes);
+		doubt_estimate(&roofline->levels[i].bandwidth);
+		doubt_estimate(&roofline->levels[i].intensity);
+		doubt_estimate(&roofline->levels[i].pct_of_roof);
+		doubt_estimate(&roofline->levels[i].hit_rate);
+	}
+	for (enum pipe i = 0; i < NR_PIPES; i++) {
+		doubt_estimate(&roofline->pipes[i].flops);
+		doubt_estimate(&roofline->pipes[i].pct_of_roof);
+	}
 }
 
 static void free_kernel(void *data)
@@ -57,6 +89,7 @@ struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
 	g_autoptr(Grouping) whole = grouping_new(gpu, BY_NOTHING);
 	struct ranking *ranking = g_new0(struct ranking, 1);
 	struct ranked_kernel *all = &ranking->all;
+	double uneven_ns = 0;
 
 	ranking->gpu = gpu;
 	ranking->kernels = g_ptr_array_new_with_free_func(free_kernel);
@@ -81,9 +114,15 @@ struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
 			describe(ranking, group, kernel);
 			verdict_find(group, &ranking->roofs, &kernel->roofline, &kernel->verdict);
 		}
+		if (kernel->is_judged && kernel_is_uneven(group)) {
+			doubt_estimates(kernel);
+			uneven_ns += group->ns;
+		}
 		group_release(group);
 		g_ptr_array_add(ranking->kernels, kernel);
 	}
+	if (uneven_ns > MAX_UNEVEN_SHARE * all->time.number)
+		doubt_estimates(all);
 	shorten(ranking);
 	return ranking;
 }

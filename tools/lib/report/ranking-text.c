@@ -419,7 +419,7 @@ static void print_legend(const struct page *page)
 			"Events took turns, so the figures from counts are estimates, with a coverage of %s at the least; 'record --replay' counts every call. ",
 			coverage);
 	if (page->is_marked)
-		g_string_append(text, "A figure with ? may hold other work, or lack some. ");
+		g_string_append(text, "A figure with ? is not to be relied on. ");
 	if (text->len)
 		print_wrapped(page, "", text->str);
 }
