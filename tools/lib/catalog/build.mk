@@ -8,4 +8,5 @@ CATALOG_SOURCES := $(CATALOG_CODE) $(CATALOG_BUILTIN) $(CATALOG_RULES)
 CATALOG_LIBS := $(BUILD)/obj/libcatalog.a $(UTIL_LIBS) -lm
 
 $(call objects,$(CATALOG_SOURCES)): PART_CFLAGS += $(GLIB_CFLAGS)
+$(call objects,tools/lib/catalog/suggest.c): PART_CFLAGS += -Ievents
 $(eval $(call archive,$(BUILD)/obj/libcatalog.a,$(CATALOG_SOURCES)))

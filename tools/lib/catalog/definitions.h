@@ -111,6 +111,8 @@ const struct catalog_entry *catalog_get(const struct catalog *catalog, const cha
 const GSList *catalog_get_any_case(const struct catalog *catalog, const char *name);
 /* Levenshtein's, blind to case. @b has at most DEFINITIONS_MAX_NAME characters. */
 unsigned int catalog_distance(const char *a, const char *b);
+/* suggest.c: appends "; nearest: " and the names, if there are any, to @message. */
+void catalog_suggest(GString *message, const struct catalog *catalog, const char *name);
 /* TCC_EA0_X for TCC_EA_X, and the reverse; else NULL. */
 char *catalog_other_port(const char *name);
 

@@ -7,8 +7,6 @@
 #include "definitions.h"
 #include "expr.h"
 
-#define MAX_SUGGESTIONS 4
-
 /* The L2's memory port was renamed with gfx940. */
 static const char *const ports[] = { "TCC_EA_", "TCC_EA0_" };
 
@@ -96,70 +94,6 @@ unsigned int catalog_distance(const char *a, const char *b)
 	return row[length];
 }
 
-struct suggestion {
-	unsigned int distance;
-	const char *name;
-};
-
-static int by_distance(const void *a, const void *b)
-{
-	return (int)((const struct suggestion *)a)->distance -
-	       (int)((const struct suggestion *)b)->distance;
-}
-
-static bool is_spelt_like(const char *name, const char *other)
-{
-	return catalog_distance(name, other) <= 1 + strlen(name) / 3 || strcasestr(other, name);
-}
-
-/* Whether half of @name is words that @other has too, as with L2HitRate and L2CacheHit. */
-static bool is_worded_like(const char *name, const char *other)
-{
-	char word[DEFINITIONS_MAX_NAME + 1];
-	size_t shared = 0, all = 0, length;
-
-	for (const char *c = name; *c; c += length + strspn(c + length, "_")) {
-		for (length = 1; c[length] && c[length] != '_'; length++)
-			if (g_ascii_isupper(c[length]) && g_ascii_islower(c[length + 1]))
-				break;
-		g_strlcpy(word, c, length + 1);
-		if (strcasestr(other, word))
-			shared += length;
-		else if (strpbrk(word, G_CSET_DIGITS))
-			return false; /* Another cache or precision is not near. */
-		all += length;
-	}
-	return 2 * shared >= all;
-}
-
-static void find_near(GArray *near, const struct catalog *catalog, const char *name,
-		      bool (*is_like)(const char *name, const char *other))
-{
-	const GPtrArray *entries = catalog_entries(catalog);
-
-	for_each_item(const struct catalog_entry, entry, entries) {
-		struct suggestion suggestion = { .name = entry->name };
-
-		if (!is_like(name, entry->name))
-			continue;
-		suggestion.distance = catalog_distance(name, entry->name);
-		g_array_append_val(near, suggestion);
-	}
-}
-
-static void append_nearest(GString *message, const struct catalog *catalog, const char *name)
-{
-	g_autoptr(GArray) near = g_array_new(FALSE, FALSE, sizeof(struct suggestion));
-
-	find_near(near, catalog, name, is_spelt_like);
-	if (!near->len)
-		find_near(near, catalog, name, is_worded_like);
-	g_array_sort(near, by_distance);
-	for (unsigned int i = 0; i < MIN(near->len, MAX_SUGGESTIONS); i++)
-		g_string_append_printf(message, "%s%s", i ? ", " : "; nearest: ",
-				       g_array_index(near, struct suggestion, i).name);
-}
-
 static void append_chips(GString *message, const char *name)
 {
 	const char *before = "; it exists on ";
@@ -181,7 +115,7 @@ static bool unknown(const struct catalog *catalog, const char *name, GError **er
 
 	if (error && *name && strlen(name) <= DEFINITIONS_MAX_NAME) {
 		append_chips(message, name);
-		append_nearest(message, catalog, name);
+		catalog_suggest(message, catalog, name);
 	}
 	return set_error(error, "%s has no event or metric \"%.*s\"%s", catalog_chip(catalog)->name,
 			 DEFINITIONS_MAX_NAME, name, message->str);
