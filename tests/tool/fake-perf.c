@@ -97,7 +97,8 @@ long syscall(long number, ...)
 	for (size_t i = 0; i < ARRAY_SIZE(args); i++)
 		args[i] = va_arg(list, long);
 	va_end(list);
-	if (number == SYS_perf_event_open)
+	/* An event of a process is the CPU's, and stays real. */
+	if (number == SYS_perf_event_open && (pid_t)args[1] <= 0)
 		return fake_open((const struct perf_event_attr *)args[0], args[3]);
 	return real(number, args[0], args[1], args[2], args[3], args[4], args[5]);
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "options.h"
+#include "other-names.h"
 
 #define TEXT_WIDTH 80
 #define INDENT	   "        "
@@ -158,7 +159,7 @@ static void print_text(const struct listing *listing, const struct catalog_entry
 	}
 	print_line(stdout, "%s]", line->str);
 	print_paragraph(entry->description);
-	if (entry->kind == CATALOG_METRIC) {
+	if (entry->formula) {
 		g_string_printf(line, "= %s", entry->formula);
 		print_paragraph(line->str);
 	}
@@ -235,12 +236,17 @@ static bool list_gpu(const struct listing *listing, const GPtrArray *gpus)
 	const GPtrArray *all = catalog_entries(listing->catalog);
 	const struct list_options *options = listing->options;
 	g_autoptr(GPtrArray) entries = g_ptr_array_new();
+	struct run *run = run_new(NULL);
+	g_autoptr(GArray) others = list_other_names(run, listing->gpu, listing->catalog);
 
 	for (int metrics = 0; metrics <= 1; metrics++) {
 		for_each_item(struct catalog_entry, entry, all)
 			if ((entry->kind == CATALOG_METRIC) == metrics && matches(listing, entry))
 				g_ptr_array_add(entries, entry);
 	}
+	for_each_element(struct catalog_entry, entry, others)
+		if (matches(listing, entry))
+			g_ptr_array_add(entries, entry);
 	if (entries->len && !options->json && !options->names)
 		print_title(listing->gpu, gpus);
 	if (options->groups)
@@ -253,6 +259,7 @@ static bool list_gpu(const struct listing *listing, const GPtrArray *gpus)
 		else
 			print_text(listing, entries->pdata[i]);
 	}
+	run_free(run);
 	return entries->len;
 }
 

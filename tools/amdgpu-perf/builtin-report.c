@@ -6,6 +6,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "other-names.h"
 #include "report-input.h"
 
 #define KERNELS_TABLE 1
@@ -101,7 +102,7 @@ static bool add_gpu(const struct options *options, struct report *report, const 
 		add_brief_names(report, gpu, owned);
 		return true;
 	}
-	if (options->by != BY_NOTHING)
+	if (wants_groups(panels, gpu, options->by))
 		report_add_groups(report, gpu, options->by, panels, selection->norm);
 	else
 		report_add(report, gpu, panels, selection->norm);
@@ -154,6 +155,8 @@ static bool print(const struct options *options, const struct run *run, GError *
 		report_print_csv(report, stdout);
 	else if (ok && !options->json)
 		report_print_text(report, stdout);
+	if (ok && is_default && !options->csv && (options->json || !options->html))
+		print_cpu_counts(run, options->json ? FORMAT_JSON : FORMAT_TABLE, stdout);
 	if (ok && is_brief(options) && report->rankings->len)
 		puts("\nMore: --all, --kernel TEXT, --by kernel, -i roofline, --html FILE");
 	report_free(report);

@@ -37,6 +37,7 @@ struct stat_run {
 	struct stat_options *options;
 	struct inputs inputs;
 	struct measure *measure;
+	struct cpu_events *cpu;
 	struct output output;
 	struct workload workload;
 	struct control control;
@@ -138,6 +139,9 @@ static void show_period(struct stat_run *stat, enum period period)
 static void end_interval(struct stat_run *stat)
 {
 	update_run(stat->measure, PERIOD_RECENT);
+	cpu_events_write(stat->cpu, PERIOD_RECENT);
+	if (stat->options->save)
+		cpu_events_keep_interval(stat->cpu);
 	show_period(stat, PERIOD_RECENT);
 	for_each_item(const struct run_gpu, gpu, stat->measure->run->gpus)
 		if (stat->options->save)
@@ -152,8 +156,10 @@ static void set_counting(struct stat_run *stat, bool on)
 		return;
 	if (on) {
 		measure_resume(stat->measure);
+		cpu_events_switch(stat->cpu, true);
 		return;
 	}
+	cpu_events_switch(stat->cpu, false);
 	measure_pause(stat->measure);
 	if (stat->options->interval_ms)
 		end_interval(stat);
@@ -211,6 +217,7 @@ static void wait_for_end(struct stat_run *stat)
 			if (measure->paused) {
 				set_counting(stat, true);
 			} else {
+				cpu_events_sample(stat->cpu);
 				measure_sample(measure);
 				end_interval(stat);
 				due = next_deadline(measure->started_ns, interval) -
@@ -259,6 +266,7 @@ static bool run_pass(struct stat_run *stat, unsigned int pass, GError **error)
 	}
 	show_new_notes(measure);
 	stat->stopped = false;
+	cpu_events_open(stat->cpu, stat->workload.pid, !delay_ms);
 	measure_start_paused(measure);
 	set_counting(stat, !delay_ms);
 	if (!workload_start(&stat->workload, error))
@@ -333,6 +341,8 @@ static bool run_repeats(struct stat_run *stat, GError **error)
 			break;
 		}
 		update_run(measure, PERIOD_WHOLE);
+		cpu_events_write(stat->cpu, PERIOD_WHOLE);
+		cpu_events_keep_run(stat->cpu);
 		measure_keep_run(measure);
 	}
 	if (stat->nr_repeats)
@@ -412,6 +422,7 @@ static bool count(struct stat_run *stat, char **command, GError **error)
 		add_note(measure->run->notes, "counting was never enabled");
 	measure_judge_scaling(measure);
 	show_new_notes(measure);
+	cpu_events_write(stat->cpu, PERIOD_WHOLE);
 	if (saves_within_json(options))
 		show_whole_with_run(stat);
 	else
@@ -448,6 +459,10 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 	struct measure *measure = stat->measure;
 	struct output *output = &stat->output;
 
+	if (measure->run->cpu_counts->len && options->dry_run)
+		add_note(measure->run->notes, "the plan leaves out the CPU events");
+	else if (measure->run->cpu_counts->len && !command[0])
+		usage_error("a CPU event is counted for a command: name one to run");
 	/* First, so that no file of our own is taken for fd:N. */
 	if (!control_open(&stat->control, options->dry_run ? NULL : options->control, error))
 		return false;
@@ -482,17 +497,23 @@ static bool plan_and_count(struct stat_run *stat, char **command, GError **error
 
 int cmd_stat(int argc, char **argv)
 {
-	struct stat_options options = { .interval_ms = NO_INTERVAL, .repeat = 1 };
+	struct stat_options options = { .interval_ms = NO_INTERVAL,
+					.repeat = 1,
+					.count.takes_cpu_events = true };
 	char **command = parse(argc, argv, &options);
 	g_autoptr(GError) error = NULL;
 	g_autoptr(Measure) measure = measure_from(&options.count);
-	struct stat_run stat = { &options, { .request = request_new() }, .measure = measure };
+	struct stat_run stat = { &options,
+				 { .request = request_new() },
+				 .measure = measure,
+				 .cpu = options.count.cpu_events };
 	bool done = plan_and_count(&stat, command, &error);
 
 	show_new_notes(measure);
 	if (error)
 		fail(error);
 	control_close(&stat.control);
+	cpu_events_free(stat.cpu);
 	g_clear_pointer(&stat.workload.earlier, g_hash_table_unref);
 	request_free(stat.inputs.request);
 	return workload_exit(&stat.workload) ?: done ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,6 +2,7 @@
 /* From the command line to a measurement, and from its notes to the user. */
 #include "advice.h"
 #include "options.h"
+#include "other-names.h"
 
 #define MIN_INTERVAL_MS 10
 
@@ -23,7 +24,11 @@ struct measure *measure_from(struct count_options *options)
 	struct measure *measure = measure_new(&options->measure);
 
 	options->measure.advise = open_advice;
+	options->measure.other_name = count_other_name;
 	ask_lists(measure, options->events);
+	/* After -M, "instructions" is a group of metrics. */
+	if (options->takes_cpu_events)
+		options->cpu_events = cpu_events_take(measure);
 	ask_lists(measure, options->metrics);
 	return measure;
 }

@@ -3,16 +3,19 @@
 #ifndef AMDGPU_PERF_OPTIONS_H
 #define AMDGPU_PERF_OPTIONS_H
 
-#include <counting/measure.h>
+#include <counting/cpu.h>
 #include <import/request.h>
 #include <report/report.h>
 
 #include "builtin.h"
 
+/* With @takes_cpu_events, measure_from() sets @cpu_events, which the caller frees. */
 struct count_options {
 	struct measure_options measure;
 	char **events;
 	char **metrics;
+	bool takes_cpu_events;
+	struct cpu_events *cpu_events;
 };
 
 /* What the files of -i ask for, and the --norm of their panels. */

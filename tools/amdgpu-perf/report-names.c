@@ -2,6 +2,7 @@
 /* The panels, events and metrics that the command line asks to see of a run. */
 #include <string.h>
 
+#include "other-names.h"
 #include "report-input.h"
 
 #define NAMES_TABLE 10
@@ -87,12 +88,18 @@ static bool add_names(const struct selection *selection, const struct run_gpu *g
 	struct panel_table *table = panel_add_name_table(panels, NAMES_TABLE, "Events and metrics");
 	g_autoptr(GHashTable) formulas = string_map_new();
 	g_autoptr(GHashTable) seen = string_set_new();
+	g_autoptr(GPtrArray) derived = panel_new_list();
 
 	if (!selection_is_given(selection))
 		add_counted(table, seen, gpu);
 	for (char **name = typed; *name; name++) {
 		if (!*g_strstrip(*name))
 			continue;
+		if (show_other_name(derived, gpu, *name, error)) {
+			if (*error)
+				return false;
+			continue;
+		}
 		if (strchr(*name, '=') && !is_perf_spelling(*name) ?
 			    !add_formula(table, formulas, gpu->catalog, *name, error) :
 			    !add_typed(table, seen, gpu, *name, error))
@@ -103,6 +110,8 @@ static bool add_names(const struct selection *selection, const struct run_gpu *g
 			add_once(table, seen, name->name);
 	if (!table->rows->len)
 		g_ptr_array_set_size(panels, panels->len - 1);
+	if (derived->len)
+		g_ptr_array_add(panels, g_ptr_array_steal_index(derived, 0));
 	return true;
 }
 
@@ -117,8 +126,8 @@ GPtrArray *selection_panels(const struct selection *selection, const struct run_
 	panels = g_ptr_array_new();
 	for_each_item(struct panel, panel, selection->request->panels)
 		g_ptr_array_add(panels, panel);
-	if (owned->len > before)
-		g_ptr_array_add(panels, owned->pdata[before]);
+	for (unsigned int i = before; i < owned->len; i++)
+		g_ptr_array_add(panels, owned->pdata[i]);
 	return panels;
 }
 

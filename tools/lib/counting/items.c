@@ -298,11 +298,30 @@ static bool add_perf_event(struct resolver *resolver, const char *text, GError *
 	return any || set_error(error, "the instances that it selects are fused off");
 }
 
+/* Its formula has this GPU's peaks in it, so it holds neither for an instance nor for a sum. */
+static bool add_other_metric(struct resolver *resolver, const struct catalog_entry *metric,
+			     GError **error)
+{
+	const struct meaning meaning = { metric->name, metric->formula, -1, .entry = metric };
+	struct formula *formula = formula_new(resolver->catalog, metric->formula, error);
+	const GPtrArray *items = resolver->device->results->items;
+	unsigned int before = items->len;
+
+	if (!formula ||
+	    !add_item(resolver, &meaning, -1, formula, plan_add_set(resolver->device->plan), error))
+		return false;
+	if (items->len > before)
+		((struct item *)items->pdata[before])->is_extreme = true;
+	return true;
+}
+
 static bool add_name(struct resolver *resolver, const char *text, GError **error)
 {
 	const struct catalog *catalog = resolver->catalog;
 	const struct meaning constant = { .stem = text, .text = text, .instance = -1 };
+	const struct measure_options *options = resolver->device->measure->options;
 	g_autoptr(GPtrArray) group = NULL;
+	struct catalog_entry other = {};
 	struct catalog_match match;
 
 	if (is_perf_spelling(text)) {
@@ -334,6 +353,9 @@ static bool add_name(struct resolver *resolver, const char *text, GError **error
 	if (g_ascii_isalpha(*text) && !text[strspn(text, IDENTIFIER)] &&
 	    add_meaning(resolver, &constant, NULL))
 		return true;
+	if (options->other_name &&
+	    options->other_name(options, resolver->device->results, text, &other, error))
+		return other.name ? add_other_metric(resolver, &other, error) : !*error;
 	if (resolver->nr_unknown >= MAX_SEARCHED)
 		return set_error(error, "\"%s\" names nothing on %s", text,
 				 catalog_chip(catalog)->name);

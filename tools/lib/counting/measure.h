@@ -29,7 +29,9 @@
  * @slurm_jobs: find the Slurm jobs on each GPU in each interval
  * @needs: more to count on a GPU, without items: sets, each a GArray of struct formula_counter
  * @advise: text to add to the note about an errno from opening a GPU, or NULL
- * @data: for @needs
+ * @other_name: whether it knows a name that the catalog lacks; or NULL. It then sets an error,
+ *	or the name, unit and formula of a metric of that GPU alone, or adds to what @needs gives.
+ * @data: for @needs and @other_name
  */
 struct measure_options {
 	char **gpus;
@@ -46,6 +48,8 @@ struct measure_options {
 	gboolean slurm_jobs;
 	GPtrArray *(*needs)(const struct run_gpu *gpu, void *data);
 	char *(*advise)(int error, int gpu);
+	bool (*other_name)(const struct measure_options *options, const struct run_gpu *gpu,
+			   const char *name, struct catalog_entry *metric, GError **error);
 	void *data;
 };
 

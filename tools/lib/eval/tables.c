@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The rows that a panel's table has on a GPU, and what they need counted. */
 #include "bind.h"
+#include "derived.h"
 #include "verdict.h"
 
-static struct panel_row *add_share(GPtrArray *rows, const struct scope *scope,
-				   const struct builtin_row *from)
+struct panel_row *eval_add_share(GPtrArray *rows, const struct scope *scope,
+				 const struct builtin_row *from)
 {
 	double peak = scope_number(scope, from->peak).number;
 	struct panel_row *row;
@@ -39,7 +40,7 @@ static GPtrArray *builtin_rows(const struct scope *scope, const struct panel_tab
 		    (from->whole_run && frame_has_dispatches(scope->gpu->counts)) ||
 		    !catalog_lookup(catalog, from->of ?: from->name, &match, NULL))
 			continue;
-		row = from->peak ? add_share(rows, scope, from) :
+		row = from->peak ? eval_add_share(rows, scope, from) :
 				   panel_add_name(rows, match.entry->name);
 		if (row) {
 			row->gloss = from->gloss;
@@ -101,6 +102,8 @@ GPtrArray *eval_table_rows(const struct scope *scope, const struct panel_table *
 		return roofline_rows(scope, reason);
 	if (table->source == TABLE_VERDICTS)
 		return verdict_rows(scope->gpu, reason);
+	if (table->source == TABLE_DERIVED)
+		return derived_picked_rows(scope->gpu, table);
 	if (table->builtin)
 		return builtin_rows(scope, table, reason);
 	if (!table->placeholder)

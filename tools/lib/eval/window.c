@@ -85,6 +85,9 @@ bool eval_cut(struct run *run, double start_ns, double end_ns, GError **error)
 				 row, cut.first / 1e9, cut.last / 1e9);
 	add_note(run->notes, "cut to each %s that lies wholly in that time: %.6f to %.6f s", row,
 		 cut.first_kept / 1e9, cut.last_kept / 1e9);
+	if (run->cpu_counts->len)
+		add_note(run->notes, "the CPU events are of the whole run, and are left out");
+	g_ptr_array_set_size(run->cpu_counts, 0);
 	if (cut.nr_timeless)
 		add_note(run->notes, "dispatches that have no timestamps are left out: %zu",
 			 cut.nr_timeless);

@@ -94,6 +94,8 @@ enum table_source {
 	TABLE_ROOFLINE,
 	/* The metrics that the rules for verdicts read, and those shown beside a verdict. */
 	TABLE_VERDICTS,
+	/* Those of eval/derived.h that the rows name. */
+	TABLE_DERIVED,
 };
 
 /**

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The results of one period of stat, as a table, CSV or JSON lines. */
 #include <math.h>
+#include <run/cpu-count.h>
 #include <string.h>
 
 #include "sheet.h"
@@ -226,16 +227,42 @@ static void print_name(struct printer *printer, const struct item *const *items,
 	printer->deviation = NAN;
 }
 
+static void make_room(struct printer *printer, const struct item *item)
+{
+	printer->name_width = CLAMP((int)strlen(item->name), printer->name_width, MAX_NAME_WIDTH);
+	printer->unit_width = CLAMP((int)strlen(item->unit), printer->unit_width, MAX_NAME_WIDTH);
+}
+
+static void print_cpu_items(struct printer *printer, const struct run *run)
+{
+	printer->sum_name = "cpu";
+	for_each_item(const struct cpu_count, count, run->cpu_counts) {
+		const struct item *item = &count->item;
+
+		printer->deviation = deviation_of(&item, 1);
+		print_item(printer, item, NULL, &item->values[printer->period]);
+	}
+	printer->deviation = NAN;
+}
+
+void print_cpu_counts(const struct run *run, enum format format, FILE *out)
+{
+	struct printer printer = { &(struct output){ .file = out, .format = format }, PERIOD_WHOLE,
+				   -1, .name_width = strlen("Name"), .unit_width = strlen("Unit") };
+
+	for_each_item(const struct cpu_count, count, run->cpu_counts)
+		make_room(&printer, &count->item);
+	if (run->cpu_counts->len && format == FORMAT_TABLE)
+		fputc('\n', out);
+	print_cpu_items(&printer, run);
+}
+
 static void print_items(struct printer *printer, const GPtrArray *all)
 {
 	const struct item *const *items = (const struct item *const *)all->pdata;
 
-	for_each_item(const struct item, item, all) {
-		printer->name_width = CLAMP((int)strlen(item->name), printer->name_width,
-					    MAX_NAME_WIDTH);
-		printer->unit_width = CLAMP((int)strlen(item->unit), printer->unit_width,
-					    MAX_NAME_WIDTH);
-	}
+	for_each_item(const struct item, item, all)
+		make_room(printer, item);
 	for (unsigned int first = 0, end = 1; end <= all->len; end++) {
 		if (end < all->len && !strcmp(items[end]->name, items[first]->name) &&
 		    !g_strcmp0(items[end]->of, items[first]->of))
@@ -311,7 +338,10 @@ void print_period(struct output *output, const struct run *run, enum period peri
 			fputc('\n', output->file);
 		output->begun = false;
 	}
+	for_each_item(const struct cpu_count, count, run->cpu_counts)
+		make_room(&printer, &count->item);
 	print_items(&printer, run->items);
+	print_cpu_items(&printer, run);
 	if (!panels->len)
 		return;
 

@@ -80,5 +80,7 @@ void print_period(struct output *output, const struct run *run, enum period peri
 void format_prometheus(const struct run *run, bool interval_ended, GString *out);
 void format_influx(const struct run *run, bool interval_ended, bool for_clustercockpit,
 		   GString *out);
+/* The CPU events of a saved run, as stat printed them. */
+void print_cpu_counts(const struct run *run, enum format format, FILE *out);
 
 #endif /* REPORT_REPORT_H */

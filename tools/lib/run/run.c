@@ -4,7 +4,7 @@
 #include <string.h>
 #include <util/demangle.h>
 
-#include "run.h"
+#include "cpu-count.h"
 
 /* Each list is one property: rocprofiler-compute's name, then Omniperf 1's and rocprofv3's. */
 static const char *const synonyms[][4] = {
@@ -65,6 +65,7 @@ struct run *run_new(const char *command)
 	run->counted = g_array_new(false, false, sizeof(struct run_span));
 	run->gpus = g_ptr_array_new_with_free_func(free_gpu);
 	run->items = g_ptr_array_new();
+	run->cpu_counts = g_ptr_array_new_with_free_func(cpu_count_free);
 	run->notes = string_list_new();
 	run->catalogs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)catalog_free);
 	return run;
@@ -76,6 +77,7 @@ void run_free(struct run *run)
 	g_array_unref(run->counted);
 	g_ptr_array_unref(run->gpus);
 	g_ptr_array_unref(run->items);
+	g_ptr_array_unref(run->cpu_counts);
 	g_ptr_array_unref(run->notes);
 	g_hash_table_unref(run->catalogs);
 	g_free(run);
@@ -291,7 +293,7 @@ const struct formula_layout *run_layout(const struct run_gpu *gpu,
 		return known;
 	if (!find_topology(gpu, &topology)) {
 		unsigned int xccs = MAX(chip->xccs - smaller, 1);
-		unsigned int ses = xccs * (chip->ses - smaller);
+		unsigned int ses = xccs * MAX(chip->ses - smaller, 1);
 
 		spread_units(chip, xccs, ses, ses * chip->sas * (chip->cus - smaller), &topology);
 	}

@@ -53,7 +53,7 @@ struct run_property {
  * @of: the level event that it integrates, if it is an accumulator
  * @reason: why this GPU cannot measure it, or NULL
  * @formula: NULL for a plain count
- * @is_extreme: that count is of the largest or smallest instance
+ * @is_extreme: it cannot be added up over GPUs, like the count of the largest instance
  * @repeats: with stat -r, its value in each run as a double, or NaN; otherwise NULL
  * @values: for each period; counting gives a count's, and eval_items() a formula's
  */
@@ -131,6 +131,7 @@ struct run_gpu {
  * @origin_ns: in a dump, the earliest timestamp, even of a dispatch that was not read
  * @gpus: each struct run_gpu, by number
  * @items: those of all GPUs, by name and then by GPU
+ * @cpu_counts: each struct cpu_count
  * @notes: strings that say what the values leave out; saved, and shown by report
  * @catalogs: the struct catalog of each chip, which it owns
  * @strings: holds the first four, and the strings of properties and items
@@ -146,6 +147,7 @@ struct run {
 	uint64_t origin_ns;
 	GPtrArray *gpus;
 	GPtrArray *items;
+	GPtrArray *cpu_counts;
 	GPtrArray *notes;
 	GHashTable *catalogs;
 	GStringChunk *strings;

@@ -209,6 +209,8 @@ static bool read_record(struct saved_reader *reader, const char *type, json_t *l
 					   gpu->number);
 		return gpu && read_period(reader, gpu->extended, line);
 	}
+	if (!strcmp(type, "cpu"))
+		return saved_read_cpu_count(reader, line);
 	if (!is_total && !is_repeat && strcmp(type, "interval"))
 		return true;
 	gpu = saved_gpu_of(reader, line, false);

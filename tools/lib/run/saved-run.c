@@ -124,6 +124,8 @@ static void write_run(const struct sink *sink, const struct run *run)
 		write_periods(sink, "extended", gpu->number, gpu->extended);
 		write_periods(sink, "total", gpu->number, gpu->counts);
 	}
+	for_each_item(const struct cpu_count, count, run->cpu_counts)
+		put_line(sink, pack_cpu_count(count));
 	put_line(sink, json_pack("{ss}", "type", "end"));
 }
 

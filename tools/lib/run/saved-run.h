@@ -6,7 +6,7 @@
 #include <jansson.h>
 #include <util/lines.h>
 
-#include "run.h"
+#include "cpu-count.h"
 
 #define SAVED_FORMAT   "amdgpu-perf-run"
 #define SAVED_VERSION  1
@@ -55,6 +55,11 @@ json_t *pack_counted(const struct run *run);
 json_t *pack_census(const struct run_census *census);
 bool saved_read_counted(struct saved_reader *reader, json_t *list);
 bool saved_read_census(struct saved_reader *reader, struct run_census *census, json_t *json);
+
+/* cpu-count.c */
+
+json_t *pack_cpu_count(const struct cpu_count *count);
+bool saved_read_cpu_count(struct saved_reader *reader, json_t *line);
 
 /* saved-rows-read.c */
 
