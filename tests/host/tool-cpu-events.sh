@@ -26,7 +26,7 @@ count() {
 
 count -- sh work
 faults=$(value page-faults)
-[[ $faults = [0-9]* ]] && ((faults > 8192)) ||
+[[ $faults = [0-9]* && $faults -gt 8192 ]] ||
 	skip_all "the kernel's page faults cannot be counted here, or pages are huge"
 yes >/dev/null &
 neighbour=$!

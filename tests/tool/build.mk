@@ -31,6 +31,10 @@ $(eval $(call program,$(BUILD)/tests/guest/bin/count-region,Documentation/exampl
 $(BUILD)/tests/guest/bin/%: Documentation/examples/%
 	$(call quiet,INSTALL) install -D $< $@
 
+$(BUILD)/tests/guest/bin/tutorial.rst: Documentation/admin-guide/tutorial.rst
+	$(call quiet,INSTALL) install -D $< $@
+test-programs: $(BUILD)/tests/guest/bin/tutorial.rst
+
 test-programs: $(addprefix $(BUILD)/tests/,tool/fake-perf.so host/planner host/fields host/missed \
 	guest/bin/count-region guest/bin/slurm-job-counters guest/bin/perf-control-region)
 

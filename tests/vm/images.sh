@@ -192,16 +192,19 @@ run_hipcc() {
 		--sysroot="$1" --rocm-path="$1/usr" -O2 -g -Wall -Wextra -Werror "${@:2}"
 }
 
-# make_hip HIPCC_ENTRY RUNTIME_ENTRY. programs/: those of tests/hip. lib: the runtime's.
+# make_hip HIPCC_ENTRY RUNTIME_ENTRY. programs/: those of tests/hip and the tutorial's.
+# lib: the runtime's.
 make_hip() {
 	local sources=$top/tests/hip link=(-fuse-ld=lld "${hip_chips[@]/#/--offload-arch=}") chip
-	local clang=("$1"/usr/lib/llvm-*/bin/clang)
+	local clang=("$1"/usr/lib/llvm-*/bin/clang) example=$top/Documentation/examples/rows.hip
 
 	mkdir programs
 	ln -s "../${2##*/}/lib" lib
 	run_hipcc "$1" "${link[@]}" "$sources/app.hip" -o programs/app
 	run_hipcc "$1" "${link[@]}" -isystem "$2/include" "$sources/launches.hip" -L "$2/lib" \
 		-l:libroctx64.so.4 -o programs/launches
+	run_hipcc "$1" -fuse-ld=lld --offload-arch=gfx90a "$example" -o programs/rows
+	run_hipcc "$1" -fuse-ld=lld --offload-arch=gfx90a -DONE_LAUNCH "$example" -o programs/rows2
 	"${clang[0]}" -no-canonical-prefixes --sysroot="$1" -fuse-ld=lld -O2 -g \
 		-Wall -Wextra -Werror -isystem "$2/include" "$sources/opencl.c" \
 		"$2/lib/libOpenCL.so.1" -o programs/opencl
@@ -220,7 +223,7 @@ hip_entry() {
 	key=$(digest <<<"$key $(recipe make_hip_runtime)")
 	runtime=$(cached "hip-runtime-$key" make_hip_runtime "$hipcc")
 	key=$({ echo "$key ${hip_chips[*]}" && recipe make_hip run_hipcc &&
-		cat "$top"/tests/{hip/*,emu/orders.h}; } | digest)
+		cat "$top"/tests/{hip/*,emu/orders.h} "$top"/Documentation/examples/*.hip; } | digest)
 	cached "hip-$key" make_hip "$hipcc" "$runtime"
 }
 
