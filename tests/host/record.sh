@@ -11,6 +11,8 @@
 
 fake_gpu 0 gfx90a 1 8 14 32
 fake_gpu 2 gfx942 8 4 10 16
+# Most checks are without the daemon's lists, as in a container.
+rm -r "$AMDGPU_PERF_STATUS_DIR"
 app=$PWD/build/tests/tool/fake-app
 run=$tmp/run
 counts='104:4=2 108:17=300 108:19=100 304:4=2 308:17=5'

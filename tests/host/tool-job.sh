@@ -14,7 +14,6 @@ for gpu in 0 1 2; do
 	fake_gpu $gpu gfx90a 1 8 14 32
 done
 l2='108:17=90 108:19=10 208:19=9900 308:17=50 308:19=50'
-mkdir "$AMDGPU_PERF_STATUS_DIR"
 NAMESPACE=$(stat -L -c %i /proc/self/ns/pid)
 export NAMESPACE OPEN=18446744073709551615
 

@@ -15,6 +15,10 @@ fake_perf=$PWD/build/tests/tool/fake-perf.so
 fake_gpu() {
 	local type=$((100 * ($1 + 1))) block ses instances live pmu
 
+	# The daemon's list of the processes on it, which is empty.
+	mkdir -p "$AMDGPU_PERF_STATUS_DIR"
+	printf 'namespace %s\nknown 0\n' "$(stat -L -c %i /proc/self/ns/pid)" \
+		>"$AMDGPU_PERF_STATUS_DIR/processes-0000:0$1:00.0"
 	while read -r block ses instances live; do
 		pmu=$SYSFS_PATH/bus/event_source/devices/amdgpu_${block}_$1
 		mkdir -p "$pmu/caps"
