@@ -26,7 +26,6 @@ struct measure *measure_from(struct count_options *options)
 	options->measure.advise = open_advice;
 	options->measure.other_name = count_other_name;
 	ask_lists(measure, options->events);
-	/* After -M, "instructions" is a group of metrics. */
 	if (options->takes_cpu_events)
 		options->cpu_events = cpu_events_take(measure);
 	ask_lists(measure, options->metrics);

@@ -37,7 +37,8 @@ static const struct kind {
 	{ { "context-switches", "cs" }, SOFTWARE(CONTEXT_SWITCHES), USER_NOTHING },
 	{ { "cpu-migrations", "migrations" }, SOFTWARE(CPU_MIGRATIONS), USER_NOTHING },
 	{ { "cpu-cycles", "cycles" }, HARDWARE(CPU_CYCLES), USER_PART },
-	{ { "instructions" }, HARDWARE(INSTRUCTIONS), USER_PART },
+	/* "instructions", as perf calls it, is a group of GPU metrics. */
+	{ { "cpu-instructions" }, HARDWARE(INSTRUCTIONS), USER_PART },
 	{ { "cache-references" }, HARDWARE(CACHE_REFERENCES), USER_PART },
 	{ { "cache-misses" }, HARDWARE(CACHE_MISSES), USER_PART },
 	{ { "branch-instructions", "branches" }, HARDWARE(BRANCH_INSTRUCTIONS), USER_PART },
