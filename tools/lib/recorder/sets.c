@@ -8,6 +8,10 @@
 /* WAVES_EVENT is in every set, and has a group of its own. */
 #define WAVES_GROUP 0
 
+/* See enable_set(). */
+#define IDLE_NS (800 * NSEC_PER_MSEC)
+#define SLOW_NS (40 * NSEC_PER_MSEC)
+
 #define LOST_TIME \
 	"the counters were taken or restarted while it ran, or the GPU ran queues that are closed to counting"
 
@@ -159,9 +163,34 @@ void sets_end(struct sets *sets, struct recording *recording)
 	}
 }
 
+/*
+ * If the module samples when only some groups of a set are enabled, it restarts the counters
+ * for those and again for the rest, and the first ones lose time. It samples by itself after a
+ * second without a sample, and 50 ms after an enabling.
+ */
+static void enable_set(struct sets *sets, const struct set *set)
+{
+	struct plan *plan = sets->device->plan;
+	uint64_t begun_ns;
+
+	if (sets->list->len > 1 && monotonic_ns() - sets->closed_ns > IDLE_NS)
+		plan_sync(plan);
+	begun_ns = monotonic_ns();
+	plan_switch_pass(plan, set->number, true);
+	if (sets->list->len == 1 || monotonic_ns() - begun_ns < SLOW_NS)
+		return;
+
+	/* After this the selects are in place, and enabling restarts nothing. */
+	plan_sync(plan);
+	plan_switch_pass(plan, set->number, false);
+	plan_sync(plan);
+	plan_read_pass(plan, set->number);
+	plan_switch_pass(plan, set->number, true);
+}
+
 void window_open(struct sets *sets, const struct window *window)
 {
-	plan_switch_pass(sets->device->plan, window->set->number, true);
+	enable_set(sets, window->set);
 	sets->open_error = plan_sync(sets->device->plan);
 	sets->opened_ns = monotonic_ns();
 }
@@ -174,7 +203,8 @@ void window_close(struct sets *sets, struct window *window)
 
 	plan_switch_pass(plan, set->number, false);
 	plan_sync(plan);
-	window->ns = monotonic_ns() - sets->opened_ns;
+	sets->closed_ns = monotonic_ns();
+	window->ns = sets->closed_ns - sets->opened_ns;
 	plan_read_pass(plan, set->number);
 
 	for (unsigned int i = 0; i < set->events->len; i++) {

@@ -51,6 +51,7 @@ struct set {
  * @steady_set: its events
  * @opened_ns: when the latest window was opened
  * @open_error: the errno of that, or 0
+ * @closed_ns: when the latest was closed
  * @waves_matched: WAVES_EVENT has once been what the dispatch's size predicts
  * @waves_missed: how often it was not before that, with no other cause in sight
  */
@@ -61,6 +62,7 @@ struct sets {
 	struct event_set *steady_set;
 	uint64_t opened_ns;
 	int open_error;
+	uint64_t closed_ns;
 	bool waves_matched;
 	unsigned int waves_missed;
 };
