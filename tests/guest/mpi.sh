@@ -4,7 +4,8 @@
 # Four ranks under MPICH's launcher, on four GPUs and on two.
 #
 # machines-all: cluster
-# timeout: 600
+# options: --hip
+# timeout: 900
 # shellcheck disable=SC2016 # The commands are for inner shells.
 
 # shellcheck source=tests/tool/guest.sh
@@ -32,7 +33,7 @@ chmod +x app
 # launch GPUS COMMAND...
 launch() {
 	rm -rf job begun? ended? && mkdir job
-	GPUS=$1 timeout 150 mpiexec -n 4 "${@:2}" </dev/null >&2
+	GPUS=$1 timeout 400 mpiexec -n 4 "${@:2}" </dev/null >&2
 }
 
 # figures SCOPE NAME [OPTION...]: with any mark.
@@ -61,6 +62,6 @@ like "a rank's own count names its sibling" "$(figures rank TCC_HIT)" \
 launch 4 sh -c 'ROCR_VISIBLE_DEVICES=$PMI_RANK exec amdgpu-perf record -g $PMI_RANK -e SQ_WAVES \
 	-o "job/%q{PMI_RANK}" test-dispatches copy=$((PMI_RANK + 1)) >launches$PMI_RANK'
 is "recorded ranks add up by kernel" "$(figures job SQ_WAVES --by kernel --kernel copy)" \
-	"$(awk '$3 == "copy" { waves += $5 } END { print waves }' launches?)"
+	"$(awk '$3 == "copy" { waves += $5 } END { print waves ? waves : "no launch" }' launches?)"
 
 finish

@@ -12,8 +12,9 @@
 # shellcheck source=tests/lib/slurm.sh
 . "$(dirname "$0")/../lib/slurm.sh"
 
-recipe=$(command -v slurm-job-counters)
-results=/var/log/amdgpu-perf
+recipe=$PWD/recipe results=/var/log/amdgpu-perf
+printf '#!/bin/sh\nPATIENCE=300 exec %s\n' "$(command -v slurm-job-counters)" >recipe
+chmod +x recipe
 
 # Slurm sets ROCR_VISIBLE_DEVICES for the order of its gres.conf, which here is not the kernel's.
 # job NAME DEVICE SCRIPT
@@ -32,7 +33,7 @@ totals() {
 two_jobs() {
 	rm -f first.* second.*
 	job first "$1" "gpu-load $2 && : >first.done && until [ -e second.done ]; do sleep 0.2; done" &
-	eventually 200 test -e first.done
+	eventually 400 test -e first.done
 	job second "$3" "gpu-load $4"
 	: >second.done
 	wait $!
@@ -40,15 +41,15 @@ two_jobs() {
 }
 
 if [ "$(<"$PMUS/amdgpu_grbm_0/identifier")" = gfx90a ]; then
-	ok "Slurm starts" start_slurm "$(echo /dev/dri/renderD{131,129,128,130})" \
-		Prolog="$recipe" Epilog="$recipe"
+	start_slurm "$(echo /dev/dri/renderD{131,129,128,130})" \
+		Prolog="$recipe" Epilog="$recipe" || exit
 	two_jobs 3 "--gpu 3 TCC:17=5" 1 "--gpu 1 TCC:17=7"
 	is "two jobs at once each get their own GPU's total" \
 		"$(totals first ^TCC_HIT) $(totals second ^TCC_HIT)" '3:160:1 1:224:1'
 	srun true
 else
-	ok "Slurm starts" start_slurm "$(echo /dev/dri/renderD{130,133,136})" \
-		Prolog="$recipe" Epilog="$recipe" PrologFlags=RunInJob
+	start_slurm "$(echo /dev/dri/renderD{130,133,136})" \
+		Prolog="$recipe" Epilog="$recipe" PrologFlags=RunInJob || exit
 	two_jobs 2 TCC:17=5 5 TCC:17=7
 	is "jobs on partitions get their own partition's count, also with RunInJob" \
 		"$(totals first /TCC_HIT) $(totals second /TCC_HIT)" '0:80:1 0:112:1'

@@ -23,6 +23,7 @@ start_slurm() {
 	printf '%s\n' CgroupPlugin=cgroup/v2 IgnoreSystemd=yes >/etc/slurm/cgroup.conf
 	printf '%s\n' ClusterName=rig "SlurmctldHost=$node(127.0.0.1)" SlurmUser=root GresTypes=gpu \
 		ProctrackType=proctrack/cgroup TaskPlugin=task/none SelectType=select/cons_tres \
+		SelectTypeParameters=CR_CPU \
 		MpiDefault=none MailProg=/bin/true MessageTimeout=100 ReturnToService=2 \
 		SlurmdParameters=config_overrides StateSaveLocation=/var/spool/slurmctld \
 		SlurmdSpoolDir=/var/spool/slurmd Slurm{d,ctld}LogFile=/var/log/slurm.log \

@@ -12,8 +12,8 @@
 
 #include "siblings.h"
 
-#define MAX_WAIT_S 10
-#define POLL_NS	   (50 * NSEC_PER_MSEC)
+#define MAX_WAIT_S 30
+#define POLL_NS	   (100 * NSEC_PER_MSEC)
 
 /* A batch script has Slurm's too, so that comes after those of the launchers that it may run. */
 static const char *const rank_variables[] = {

@@ -10,7 +10,7 @@
 /* Whether the command of one of them is running. */
 bool siblings_are_running(void);
 /*
- * Goes on counting, for a few seconds at most, while one of those commands may still work on a
+ * Goes on counting, for a limited time, while one of those commands may still work on a
  * GPU that ours has used. The rest is as in measure_extend().
  */
 void count_for_siblings(struct measure *measure, struct workload *workload);
