@@ -55,12 +55,14 @@ else
 		"$(totals first /TCC_HIT) $(totals second /TCC_HIT)" '0:80:1 0:112:1'
 	is "the whole GPU's names the other job, if that was there meanwhile" \
 		"$(totals first ^TCC_HIT) $(totals second ^TCC_HIT)" '0:192:1:shared 0:112:1'
+	like "and a note says which partition was the job's" "$(cat $results/*.log)" \
+		'^amdgpu-perf: GPU 0: the command had partition 2 of 8 to itself[^:]*$'
+	rm $results/*.log
 fi
 ok "the node is not drained" eventually 100 slurm_is_idle
 is "only the results are left" \
 	"$(find $results /run/slurm-job-counters -mindepth 1 -printf '%f\n' | sort | xargs)" \
 	"$(<first.id).$HOSTNAME.json $(<second.id).$HOSTNAME.json"
-diag "$(slurmd -G 2>&1; cat $results/*.log; grep -v pmix /var/log/slurm.log | tail -n 30; cut -c 1-200 $results/*.json)"
 
 stop_slurm
 rm -r $results
