@@ -90,7 +90,7 @@ static GArray *find_siblings(void)
 				 .found = g_array_new(false, false, sizeof(pid_t)) };
 
 	if (!stat("/proc/self/exe", &search.program))
-		for_each_number_in("/proc", see_process, &search);
+		visit_numbers_in("/proc", see_process, &search);
 	return search.found;
 }
 

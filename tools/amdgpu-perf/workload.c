@@ -130,7 +130,7 @@ void workload_adopt_orphans(struct workload *workload)
 	if (waitid(P_ALL, 0, &info, WEXITED | WNOHANG | WNOWAIT))
 		return;
 	workload->earlier = g_hash_table_new(NULL, NULL);
-	for_each_number_in("/proc", keep_if_child, workload->earlier);
+	visit_numbers_in("/proc", keep_if_child, workload->earlier);
 }
 
 bool input_has_ended(void)

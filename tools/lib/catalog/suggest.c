@@ -64,12 +64,13 @@ static int score_words(const GPtrArray *wanted, const struct catalog_entry *entr
 	int named = 0, described = 0;
 
 	for_each_item(const char, word, wanted) {
-		if (has_word(words, word))
-			named++;
-		else if (strpbrk(word, G_CSET_DIGITS))
-			return 0; /* Another cache or precision is not near. */
-		else
-			described += !!strcasestr(entry->description, word);
+		bool is_named = has_word(words, word);
+
+		/* Another cache or precision is not near. */
+		if (!is_named && strpbrk(word, G_CSET_DIGITS))
+			return 0;
+		named += is_named;
+		described += !is_named && strcasestr(entry->description, word);
 	}
 	if (!named || 2 * named < (int)wanted->len)
 		return 0;

@@ -37,7 +37,7 @@ unsigned int process_queues(pid_t pid, void (*found)(uint32_t id, uint32_t gpu_i
 	struct queue_search search = { .found = found, .data = data };
 
 	snprintf(search.folder, sizeof(search.folder), KFD_CLIENTS "/%d/queues", pid);
-	for_each_number_in(search.folder, read_queue, &search);
+	visit_numbers_in(search.folder, read_queue, &search);
 	return search.count;
 }
 

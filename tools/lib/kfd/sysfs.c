@@ -34,8 +34,8 @@ bool read_text(char *text, size_t size, const char *path_format, ...)
 	return true;
 }
 
-void for_each_number_in(const char *folder, void (*found)(unsigned int number, void *data),
-			void *data)
+void visit_numbers_in(const char *folder, void (*found)(unsigned int number, void *data),
+		      void *data)
 {
 	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	struct dirent64 buffer[16], *entry;

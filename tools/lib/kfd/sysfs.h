@@ -16,8 +16,8 @@
 bool read_text(char *text, size_t size, const char *path_format, ...) __printf(3, 4);
 
 /* Calls @found for each entry of a folder whose name is a number. Allocates no memory. */
-void for_each_number_in(const char *folder, void (*found)(unsigned int number, void *data),
-			void *data);
+void visit_numbers_in(const char *folder, void (*found)(unsigned int number, void *data),
+		      void *data);
 
 /* A command name, in printable ASCII. It is empty if the process is gone. */
 void read_process_name(char *name, size_t size, int pid);

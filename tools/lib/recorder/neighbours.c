@@ -134,7 +134,7 @@ static unsigned int count_expected(const struct neighbours *neighbours)
 static void list_processes(struct neighbours *neighbours)
 {
 	neighbours->latest = (struct pids){};
-	for_each_number_in(KFD_CLIENTS, see_process, neighbours);
+	visit_numbers_in(KFD_CLIENTS, see_process, neighbours);
 	if (neighbours->latest.count <= count_expected(neighbours))
 		neighbours->latest = (struct pids){};
 }
