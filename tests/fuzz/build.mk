@@ -10,7 +10,7 @@ fuzz_objects = $(patsubst %.c,$(BUILD)/fuzz/obj/%.o,$(1))
 
 $(BUILD)/fuzz/obj/%.o: %.c
 	@mkdir -p $(@D)
-	$(call quiet,FUZZ_CC) $(FUZZ_CC) $(BASE_CFLAGS) $(GLIB_CFLAGS) $(FUZZ_FLAGS) \
+	$(call quiet,FUZZ_CC) $(FUZZ_CC) $(BASE_CFLAGS) -Ievents $(GLIB_CFLAGS) $(FUZZ_FLAGS) \
 		-fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
 -include $(patsubst %.o,%.d,$(call fuzz_objects,$(FUZZ_SOURCES) $(wildcard tests/fuzz/*.c)))
 

@@ -49,16 +49,17 @@ go_on
 stop_job
 
 l1=TCP_TOTAL_READ,TCP_TOTAL_WRITE,TCP_TOTAL_ACCESSES,TCP_TCC_READ_REQ,TCP_TCC_WRITE_REQ
-# It wants more counters than the L2 has left, and more than the L1 has at all.
+# It wants more counters than the L2 has left, and more than the L1 has at all. As it
+# gives way, it keeps only SQ_WAVES, whose counter record has already.
 amdgpu-perf export --influx -I 200 >lines 2>exporter.err \
-	-e TCC_REQ,TCC_READ,TCC_WRITE,TCC_ATOMIC,TCC_CYCLE,TCC_BUSY,SQ_INSTS_VALU \
+	-e TCC_REQ,TCC_READ,TCC_WRITE,TCC_ATOMIC,TCC_CYCLE,TCC_BUSY,SQ_WAVES \
 	-e $l1 &
 exporter=$!
 eventually 60 test -s lines
 go_on
 kill $exporter
 wait $exporter
-ok "the exporter went on counting" grep -qE '^SQ_INSTS_VALU,.* value=[1-9]' lines
+ok "the exporter went on counting" grep -qE '^SQ_WAVES,.* value=[1-9]' lines
 ok "and was short of counters" grep -qE '^TC[CP]_.*_coverage,.*gpu=0,.* value=0[ .]' lines
 
 start_perf turns -e "amdgpu_tcp_0/${l1//,//,amdgpu_tcp_0/}/"

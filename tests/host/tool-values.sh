@@ -105,7 +105,7 @@ like "waves that were not counted exactly prove nothing" \
 	"$(with 104:4=100@50 stat -g 0 --replay -e $five true 2>&1)" 'did the same work is not known'
 echo "$$ 0" >"$SYSFS_PATH/bus/event_source/devices/amdgpu_grbm_0/clients"
 like "whoever took counters is named" "$(with 108:17=1@50 stat -g 0 -e TCC_HIT true 2>&1)" \
-	"shared with tool-values.sh \\(pid $$\\), a process, so"
+	"shared with $(</proc/$$/comm) \\(pid $$\\), a process, so"
 unlike "if any time was lost" "$(with 108:17=1 stat -g 0 -e TCC_HIT true 2>&1)" shared
 printf 'a\033[2J' >/proc/$$/comm
 like "its name cannot command the terminal" "$(with 108:17=1@50 stat -g 0 -e TCC_HIT true 2>&1)" \

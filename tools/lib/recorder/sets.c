@@ -177,10 +177,10 @@ static void enable_set(struct sets *sets, const struct set *set)
 		plan_sync(plan);
 	begun_ns = monotonic_ns();
 	plan_switch_pass(plan, set->number, true);
-	if (sets->list->len == 1 || monotonic_ns() - begun_ns < SLOW_NS)
+	if (!set->had_fault && (sets->list->len == 1 || monotonic_ns() - begun_ns < SLOW_NS))
 		return;
 
-	/* After this the selects are in place, and enabling restarts nothing. */
+	/* A window that is thrown away puts the selects in place, and takes what a fault has left. */
 	plan_sync(plan);
 	plan_switch_pass(plan, set->number, false);
 	plan_sync(plan);
@@ -206,6 +206,7 @@ void window_close(struct sets *sets, struct window *window)
 	sets->closed_ns = monotonic_ns();
 	window->ns = sets->closed_ns - sets->opened_ns;
 	plan_read_pass(plan, set->number);
+	set->had_fault = sets->open_error || plan->sync_error;
 
 	for (unsigned int i = 0; i < set->events->len; i++) {
 		const struct counter *counter = set_event(set, i)->counter;

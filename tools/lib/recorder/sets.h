@@ -30,6 +30,7 @@ struct set_event {
  * @end: likewise
  * @empty_ns: the length of an empty window, or 0 until one was measured
  * @nr_tries: how often that was tried
+ * @had_fault: the GPU could not be counted in its latest window
  */
 struct set {
 	unsigned int number;
@@ -41,6 +42,7 @@ struct set {
 	struct column *end;
 	uint64_t empty_ns;
 	unsigned int nr_tries;
+	bool had_fault;
 };
 
 /**
