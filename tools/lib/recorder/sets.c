@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* Makes the sets from a GPU's plan, and counts one of them between two samples. */
+#include <errno.h>
 #include <eval/eval.h>
 #include <string.h>
 
@@ -11,6 +12,10 @@
 /* See enable_set(). */
 #define IDLE_NS (800 * NSEC_PER_MSEC)
 #define SLOW_NS (40 * NSEC_PER_MSEC)
+
+/* How long the first dispatch that meets a fault waits for its end. */
+#define FAULT_NS (10 * NSEC_PER_SEC)
+#define RETRY_US 100000
 
 #define LOST_TIME \
 	"the counters were taken or restarted while it ran, or the GPU ran queues that are closed to counting"
@@ -188,10 +193,34 @@ static void enable_set(struct sets *sets, const struct set *set)
 	plan_switch_pass(plan, set->number, true);
 }
 
+static bool may_pass(int error)
+{
+	return error == ETIMEDOUT || error == EIO || error == EBUSY || error == ENODEV;
+}
+
+/* Uncounted dispatches are quick, so a whole program could slip through a short fault. */
+static void await_gpu(struct sets *sets, struct set *set)
+{
+	uint64_t deadline_ns = monotonic_ns() + FAULT_NS;
+	struct plan *plan = sets->device->plan;
+
+	plan_switch_pass(plan, set->number, false);
+	while (may_pass(plan_sync(plan)) && monotonic_ns() < deadline_ns)
+		g_usleep(RETRY_US);
+	set->had_fault = true;
+	enable_set(sets, set);
+}
+
 void window_open(struct sets *sets, const struct window *window)
 {
+	bool was_working = !sets->open_error;
+
 	enable_set(sets, window->set);
 	sets->open_error = plan_sync(sets->device->plan);
+	if (was_working && may_pass(sets->open_error)) {
+		await_gpu(sets, window->set);
+		sets->open_error = plan_sync(sets->device->plan);
+	}
 	sets->opened_ns = monotonic_ns();
 }
 
