@@ -22,7 +22,7 @@ marks() {
 }
 
 start_feeder 1
-table=$(ROCR_VISIBLE_DEVICES=0 amdgpu-perf stat -M L2CacheHit -- \
+table=$(ROCR_VISIBLE_DEVICES=$(runtime_index 0) amdgpu-perf stat -M L2CacheHit -- \
 	bash -c 'feed 1 TCC:19=1000000 && gpu-load TCC:17=90 TCC:19=10' 2>&1)
 diag "$table"
 like "the job's line has its own hit rate" "$table" $' 0 +L2CacheHit +90 +% +100%\n'
