@@ -78,7 +78,7 @@ record yaml -i input.yaml -- "${steps[@]}"
 is "and rocprofv3's" "$status: $(counted yaml)" '0: 1 3 5 7 8'
 
 # ROCr uploads code with a kernel that no tool sees. Stock perf counts that too.
-total=$(counts -e amdgpu_sq_0/SQ_WAVES/ -- sh -c "amdgpu-perf record -o rest -g 0 -e $L2_EVENTS \
+total=$(counts --no-scale -e amdgpu_sq_0/SQ_WAVES/ -- sh -c "amdgpu-perf record -o rest -g 0 -e $L2_EVENTS \
 	-- ${steps[*]} >rest.out 2>rest.err")
 status=$?
 all_exact "perf stat around record disturbs no row" rest 11

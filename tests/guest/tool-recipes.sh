@@ -8,6 +8,8 @@
 
 # shellcheck source=tests/tool/guest.sh
 . "$(dirname "$0")/../tool/guest.sh"
+# shellcheck source=tests/daemon/lib.sh
+. "$(dirname "$0")/../daemon/lib.sh"
 
 declare n outside
 
@@ -33,7 +35,8 @@ job_total() {
 }
 
 feed 0 "TCC:17=$outside"
-statuses=$(slurm prolog 41 0 && slurm prolog 42 1)
+# Without slurmd, the script takes the GPUs in the same order as the runtime.
+statuses=$(slurm prolog 41 "$(runtime_index 0)" && slurm prolog 42 "$(runtime_index 1)")
 feed 0 "TCC:17=$n"
 feed 1 TCC:17=1
 statuses+=$(slurm epilog 41 0)

@@ -18,8 +18,10 @@ values() {
 	with "$2" stat --json "${@:3}" -- true 2>/dev/null | jq -c "$1" | paste -sd ' '
 }
 
-is "a record" "$(with "$l2" stat --json -g 0 -e tcc_hit true)" \
-	'{"name": "TCC_HIT", "value": 300, "unit": "", "gpu": 0, "coverage": 1}'
+record=$(with "$l2" stat --json -g 0 -e tcc_hit true)
+is "a record" "${record%%, \"census\": *}" \
+	'{"name": "TCC_HIT", "value": 300, "unit": "", "gpu": 0, "coverage": 1'
+is "and its GPU's census" "$(jq -c '[keys_unsorted[5:], .census.processes]' <<<"$record")" '[["census"],[]]'
 is "a metric of different chips stays apart" "$(values '[.gpu, .value, .unit]' "$l2" -M L2CacheHit --sum)" \
 	'[0,75,"%"] [2,100,"%"]'
 is "--sum" "$(values '[.gpu, .value]' "$l2" -e TCC_HIT --sum)" '[null,305]'
