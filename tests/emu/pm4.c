@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* PM4 as amdgpu and KFD send it on their own rings. Nothing here ever waits. */
+/* PM4 as amdgpu and KFD send it on their own rings. Only a profiler's buffer ever waits. */
+#include "counters/pm4.h"
 #include "memory.h"
 #include "queue.h"
 #include "regs.h"
@@ -46,6 +47,7 @@ struct cp {
 	struct stream stream;
 	u32 pasid;
 	u64 root;
+	bool must_wait;
 	unsigned int length;
 	u32 body[MAX_BODY];
 };
@@ -98,10 +100,41 @@ static void call(struct cp *cp, u64 root)
 		stream_indirect(&cp->stream, root, pair(cp->body), FIELD(cp->body[2], 0, 20)));
 }
 
+static void store_result(void *gpu, u64 address, void *data, size_t size)
+{
+	memory_write(gpu, 0, address, data, size);
+}
+
+/* A profiler's buffer goes to the counter model, as it does from a process's queue. */
+static bool run_for_profiler(struct cp *cp)
+{
+	struct counters *counters = cp->gpu->counters;
+	struct pm4_queue pm4 = { counters, BIT(cp->queue->xcc), 0, store_result, cp->gpu };
+	u32 dwords = FIELD(cp->body[2], 0, 20);
+	g_autofree u32 *buffer = g_new(u32, dwords);
+	u64 *due = &cp->queue->due;
+
+	memory_read(cp->gpu, 0, pair(cp->body), buffer, 4 * dwords);
+	if (!pm4_uses_counters(buffer, dwords))
+		return false;
+
+	*due = *due ?: monotonic_ns() + counters_delay_ns(counters);
+	cp->must_wait = counters_hung(counters) ||
+			(counters_delay_ns(counters) && monotonic_ns() < *due);
+	if (!cp->must_wait) {
+		*due = 0;
+		pm4_submit(&pm4, buffer, dwords);
+	}
+	return true;
+}
+
 static void indirect_buffer(struct cp *cp)
 {
-	call(cp,
-	     cp->stream.root ?: memory_root(cp->gpu, cp->queue->xcc, FIELD(cp->body[2], 24, 4)));
+	u32 vmid = FIELD(cp->body[2], 24, 4);
+
+	if (!cp->stream.depth && !vmid && run_for_profiler(cp))
+		return;
+	call(cp, cp->stream.root ?: memory_root(cp->gpu, cp->queue->xcc, vmid));
 }
 
 static void copy_data(struct cp *cp)
@@ -303,7 +336,7 @@ static void (*const handlers[256])(struct cp *cp) = {
 	[SET_Q_PREEMPTION_MODE] = ignore,
 };
 
-void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream)
+u64 pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream)
 {
 	g_autofree struct cp *cp = g_new0(struct cp, 1);
 
@@ -311,12 +344,13 @@ void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream)
 	cp->queue = queue;
 	cp->stream = stream;
 	while (cp->stream.position < cp->stream.end) {
+		u64 position = cp->stream.position;
 		u32 header = stream_next(gpu, &cp->stream);
 		u32 opcode = FIELD(header, 8, 8);
 
 		if (FIELD(header, 30, 2) != 3 || !handlers[opcode]) {
 			gpu_fault(gpu, "PM4 header %08x is not modelled", header);
-			return;
+			break;
 		}
 		cp->length = (FIELD(header, 16, 14) + 1) % MAX_BODY;
 		for (unsigned int i = 0; i < cp->length; i++)
@@ -325,5 +359,8 @@ void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream)
 			gpu_trace(gpu, "PM4 %02x: %08x %08x %08x (%u dwords)", opcode, cp->body[0],
 				  cp->body[1], cp->body[2], cp->length);
 		handlers[opcode](cp);
+		if (cp->must_wait)
+			return position;
 	}
+	return stream.end;
 }

@@ -25,6 +25,7 @@ void queue_remove(struct gpu *gpu, struct queue *queue)
 		sdma_queue_unmap(gpu, queue);
 	else if (queue->user)
 		user_queue_unmap(gpu, queue);
+	timer_stop(gpu, &queue->timer);
 	gpu->queues = g_list_remove(gpu->queues, queue);
 	g_free(queue);
 }
@@ -98,9 +99,10 @@ void queue_map(struct gpu *gpu, u32 doorbell, const struct queue_place *place)
 }
 
 /* A doorbell counts dwords, but bytes for SDMA. On gfx8 it wraps with the ring. */
-static void run_kernel_queue(struct gpu *gpu, struct queue *queue, u64 value)
+static void run_kernel_queue(struct gpu *gpu, void *data)
 {
-	u64 wptr = queue->format == QUEUE_SDMA ? value / 4 : value;
+	struct queue *queue = data;
+	u64 value = queue->rung, wptr = queue->format == QUEUE_SDMA ? value / 4 : value;
 	struct stream ring = {
 		.base = queue->base,
 		.mask = queue->dwords - 1,
@@ -117,8 +119,13 @@ static void run_kernel_queue(struct gpu *gpu, struct queue *queue, u64 value)
 	if (queue->format == QUEUE_MES)
 		mes_run(gpu, queue, ring);
 	else
-		pm4_run(gpu, queue, ring);
-	memory_store(gpu, 0, queue->rptr_address, value & ring.mask, 4);
+		queue->rptr = pm4_run(gpu, queue, ring);
+	memory_store(gpu, 0, queue->rptr_address, queue->rptr & ring.mask, 4);
+	if (queue->rptr != ring.end) {
+		queue->timer.expire = run_kernel_queue;
+		queue->timer.data = queue;
+		timer_start(gpu, &queue->timer, monotonic_ns() + POLL_NS);
+	}
 }
 
 void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
@@ -126,12 +133,15 @@ void queue_doorbell(struct gpu *gpu, u32 doorbell, u64 value)
 	struct queue *queue = queue_find(gpu, doorbell);
 
 	gpu_trace(gpu, "doorbell %#x = %#" PRIx64, doorbell, value);
-	if (queue && queue->copier)
+	if (!queue)
+		return;
+	queue->rung = value;
+	if (queue->copier)
 		sdma_queue_doorbell(gpu, queue, value);
-	else if (queue && queue->user)
+	else if (queue->user)
 		user_queue_doorbell(gpu, queue, value);
-	else if (queue)
-		run_kernel_queue(gpu, queue, value);
+	else
+		run_kernel_queue(gpu, queue);
 }
 
 void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data)

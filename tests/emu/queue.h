@@ -3,7 +3,7 @@
 #ifndef EMU_QUEUE_H
 #define EMU_QUEUE_H
 
-#include "gpu.h"
+#include "timer.h"
 
 /* Dwords from CP_MQD_BASE_ADDR on. A queue descriptor (MQD) has them from MQD_HQD on. */
 enum {
@@ -67,6 +67,9 @@ struct queue_place {
  * @wptr_address: where the owner keeps its write pointer
  * @irq: how its interrupts are marked
  * @first_vmid: for KFD's scheduler queue, the first VMID that processes get
+ * @rung: for a kernel's queue, the last value of its doorbell
+ * @timer: runs it again while a packet waits
+ * @due: when that packet may run, if it is being slowed down
  * @user: for user-queue.c
  * @copier: for sdma-queue.c
  */
@@ -85,6 +88,9 @@ struct queue {
 	u64 wptr_address;
 	struct irq_source irq;
 	unsigned int first_vmid;
+	u64 rung;
+	struct timer timer;
+	u64 due;
 	struct user_queue *user;
 	struct sdma_queue *copier;
 };
@@ -112,8 +118,8 @@ void queue_interrupt(struct gpu *gpu, const struct queue *queue, u32 data);
 u32 stream_next(struct gpu *gpu, struct stream *stream);
 struct stream stream_indirect(const struct stream *from, u64 root, u64 address, u32 dwords);
 
-/* pm4.c and mes.c: the kernel's queues, which finish within the doorbell write. */
-void pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream);
+/* pm4.c and mes.c: the kernel's queues. The first returns what sdma_run() does. */
+u64 pm4_run(struct gpu *gpu, struct queue *queue, struct stream stream);
 void mes_run(struct gpu *gpu, struct queue *queue, struct stream stream);
 
 /* sdma.c. Returns the end of @stream, or the position of a packet that must wait. */
