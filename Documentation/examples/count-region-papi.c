@@ -9,6 +9,7 @@
  * The three commands stand for a program's own phases.
  */
 #include <err.h>
+#include <errno.h>
 #include <papi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -27,6 +28,9 @@ static void sync_gpu(void)
 {
 	FILE *file = fopen(SYNC_FILE, "r");
 
+	/* Where there is no such file, a read waits for a sample by itself. */
+	if (!file && errno == ENOENT)
+		return;
 	if (!file || fgetc(file) == EOF)
 		err(1, SYNC_FILE);
 	fclose(file);

@@ -2,7 +2,7 @@
 #
 # What the guest tests of faults, permissions and hostile input run.
 
-FAULTS_PROGRAMS := stress fuzz-events fuzz-bridge histories limits neighbours
+FAULTS_PROGRAMS := stress fuzz-events fuzz-bridge histories limits neighbours sync
 FAULTS_LOAD_SOURCES = tests/faults/load.c tests/emu/counters/program.c tests/emu/guest/target.c \
 	tests/emu/chips.c tests/emu/generations.c \
 	$(addprefix tests/emu/counters/,events.c layouts.c names.c)

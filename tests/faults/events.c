@@ -21,8 +21,13 @@ int pmu_sync(unsigned int gpu)
 {
 	g_autofree char *path = g_strdup_printf(PMUS "amdgpu_grbm_%u/sync", gpu);
 	int fd = open(path, O_RDONLY), err;
-	char text[8];
+	char text[sizeof(struct reading)];
 
+	/* With the perf core's patches, an event takes the place of the file. */
+	if (fd < 0)
+		fd = event_open(event_attr(pmu_number("grbm", gpu, "type"),
+					   AMDGPU_PERF_CONFIG_POPULATION | AMDGPU_PERF_CONFIG_SYNC),
+				-1);
 	g_assert_no_errno(fd);
 	err = read(fd, text, sizeof(text)) < 0 ? errno : 0;
 	close(fd);

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <linux/amdgpu_perf.h>
+#include <amdgpu/stock/bridge.h>
 
 #define PMUS "/sys/bus/event_source/devices/"
 

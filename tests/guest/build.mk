@@ -6,7 +6,8 @@ GUEST := $(BUILD)/tests/guest
 define client
 $(call objects,tests/guest/$(1).c): PART_CFLAGS += $(GLIB_CFLAGS) $(LIBPERF_CFLAGS)
 $(call objects,tests/guest/$(1).c): | $(LIBPERF_HEADERS)
-$(call program,$(GUEST)/bin/test-$(1),tests/guest/$(1).c tests/guest/client.c,$(LIBPERF) $(GLIB_LIBS))
+$(call program,$(GUEST)/bin/test-$(1),tests/guest/$(1).c tests/guest/client.c \
+	tests/faults/events.c,$(LIBPERF) $(GLIB_LIBS))
 test-programs: $(GUEST)/bin/test-$(1)
 endef
 

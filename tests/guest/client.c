@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "../faults/events.h"
 #include "client.h"
 
 /* libperf does not tell an event's descriptor: it is the lowest that was free. */
@@ -107,7 +108,7 @@ struct perf_counts_values client_read(struct perf_evsel *evsel)
 
 void client_sync(void)
 {
-	g_free(client_read_file("grbm", "sync"));
+	g_assert_cmpint(pmu_sync(0), ==, 0);
 }
 
 /* Returns once the load, in gpu-load's words, has happened. */

@@ -7,7 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <linux/amdgpu_perf.h>
+#include <amdgpu/stock/bridge.h>
 
 ssize_t read(int fd, void *buffer, size_t size)
 {

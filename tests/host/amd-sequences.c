@@ -3,7 +3,7 @@
  * AMD's own sequences must count on the model, and the driver's must be the same
  * as AMD's but for the differences in Documentation/dev/sequences.rst.
  */
-#include <amdgpu-perfd/pm4.h>
+#include <kfd/packets.h>
 #include <model/driver.h>
 #include <model/recording.h>
 
@@ -392,8 +392,8 @@ static void check_same_launcher(const struct recording *recording)
 	for (enum phase phase = 0; phase < NR_PHASES; phase++) {
 		const uint32_t *amd = (uint32_t *)recording->launchers[phase]->data;
 		uintptr_t address = amd[2] | (uint64_t)amd[3] << 32;
-		struct aql_packet ours = pm4_launcher(&target, (void *)address,
-						      recording->packets[phase]->len);
+		struct aql_packet ours = aql_run_batch(target.generation, (void *)address,
+						       recording->packets[phase]->len);
 
 		ours.header &= 0xffff0000;
 		g_assert_cmpmem(&ours, sizeof(ours), amd, 4 * recording->launchers[phase]->len);

@@ -53,7 +53,7 @@ table=$(generate gfx90a 'name=HIT_sum expr=reduce(HIT,sum)' 'name=HIT_max expr=r
 	"name=Twice_sum expr=2*HIT $known" 'name=Clocks block=GRBM event=0 gated=no descr=D' \
 	'name=WAVES block=SQ event=5 kind=level rate=wave descr=D')
 is "aliases are in upper case, with X_SUM for plain sums only" \
-	"$(grep -o '"[A-Z].*[^ },]' <<<"$table")" \
+	"$(grep -o '"[A-Z].*[^ },]' <<<"${table//$'\n\t  '/ }")" \
 	'"GRBM", "CLOCKS", 0, 0
 "TCC", "HIT", 17, AMDGPU_PERF_GATED
 "TCC", "HIT_SUM", 17, AMDGPU_PERF_GATED

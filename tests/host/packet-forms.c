@@ -6,7 +6,7 @@
  * A form is a packet without its operands. It keeps the header, the control bits and the
  * kind of register, and drops addresses, sizes, values and which counter is meant.
  */
-#include <amdgpu-perfd/pm4.h>
+#include <kfd/packets.h>
 #include <model/driver.h>
 #include <model/recording.h>
 

@@ -5,11 +5,12 @@
 #include <glib/gstdio.h>
 
 #include <amdgpu/chips.h>
+#include <amdgpu/timebase.h>
+#include <kfd/packets.h>
 #include <status/status.h>
 #include <util/util.h>
 
-#include "pm4.h"
-#include "timebase.h"
+#include "batch.h"
 
 #define ALL	AMDGPU_PERF_BROADCAST
 #define RESULTS 0x7f1234560000ULL
@@ -25,7 +26,7 @@ static struct amdgpu_perf_op op_on(uint8_t type, uint16_t reg)
 
 static bool allowed(struct amdgpu_perf_op op)
 {
-	return batch_is_allowed(&(struct batch){ &op, 1 }, &mi300);
+	return batch_is_allowed(&(struct amdgpu_perf_work){ &op, 1 }, &mi300);
 }
 
 static void assert_reachable(uint16_t reg)
@@ -89,7 +90,7 @@ static const struct amdgpu_perf_op *next_op(struct replay *replay)
 
 		if (replay->op->xcc == ALL || local == replay->xcc)
 			return replay->op++;
-		if (local < replay->target->xccs && op_words(replay->op))
+		if (local < replay->target->xccs && amdgpu_perf_op_words(replay->op))
 			replay->result += 8;
 	}
 	return NULL;
@@ -103,8 +104,8 @@ static void replay_packet(struct replay *replay, unsigned int opcode, const uint
 
 	g_assert_nonnull(op);
 	g_assert_cmphex(opcode, ==, opcodes[op->type]);
-	if (op_has_register(op)) {
-		g_assert_cmphex(replay->bank, ==, op_bank(op));
+	if (amdgpu_perf_op_has_register(op)) {
+		g_assert_cmphex(replay->bank, ==, amdgpu_perf_op_bank(op));
 		g_assert_cmphex(opcode == 0x79 ? body[0] + 0xc000 : body[1], ==, op->reg);
 	}
 	if (opcode == 0x79)
@@ -149,7 +150,7 @@ static uint8_t index_below(GRand *rand, unsigned int count)
 }
 
 /* The XCC changes about once in @run operations. */
-static struct batch random_batch(GRand *rand, unsigned int nr_ops, unsigned int run)
+static struct amdgpu_perf_work random_batch(GRand *rand, unsigned int nr_ops, unsigned int run)
 {
 	uint8_t xcc = g_rand_int_range(rand, 0, 8);
 
@@ -161,9 +162,9 @@ static struct batch random_batch(GRand *rand, unsigned int nr_ops, unsigned int 
 		ops[i].instance = index_below(rand, 2);
 		if (!g_rand_int_range(rand, 0, run))
 			xcc = index_below(rand, 8);
-		ops[i].xcc = xcc == ALL && op_words(&ops[i]) ? 0 : xcc;
+		ops[i].xcc = xcc == ALL && amdgpu_perf_op_words(&ops[i]) ? 0 : xcc;
 	}
-	return (struct batch){ ops, nr_ops };
+	return (struct amdgpu_perf_work){ ops, nr_ops };
 }
 
 static void test_each_xcc_runs_its_operations(void)
@@ -171,14 +172,14 @@ static void test_each_xcc_runs_its_operations(void)
 	g_autoptr(GRand) rand = g_rand_new_with_seed(1);
 
 	for (unsigned int round = 0; round < 96; round++) {
-		struct batch batch = random_batch(rand,
-						  round < 24 ? AMDGPU_PERF_MAX_OPS : round - 24,
-						  round % 3 ? 1 : 100000);
+		struct amdgpu_perf_work batch =
+			random_batch(rand, round < 24 ? AMDGPU_PERF_MAX_OPS : round - 24,
+				     round % 3 ? 1 : 100000);
 		struct pm4_target target = { 9 + round / 4 % 4, 0, 1 << round % 4, RESULTS, true };
 
 		g_assert_true(batch_is_allowed(&batch, &mi300));
 		for (; target.first_xcc < 8; target.first_xcc += target.xccs) {
-			unsigned int dwords = pm4_encode(&target, &batch, commands);
+			unsigned int dwords = amdgpu_perf_pm4_encode(&target, &batch, commands);
 
 			g_assert_cmpuint(dwords, <=, PM4_MAX_DWORDS);
 			for (unsigned int xcc = 0; xcc < target.xccs; xcc++)
@@ -196,11 +197,11 @@ static void test_a_wrong_clock_is_found_out(void)
 					  UINT64_MAX };
 	struct clock_reading first = { 0, 7000, 50000 }, second = { 2050000, 212000, 2100000 };
 
-	g_assert_true(timebase_keeps_pace(100000, &first, &second));
-	g_assert_false(timebase_keeps_pace(0, &first, &second));
+	g_assert_true(amdgpu_perf_timebase_keeps_pace(100000, &first, &second));
+	g_assert_false(amdgpu_perf_timebase_keeps_pace(0, &first, &second));
 	for (size_t i = 0; i < ARRAY_SIZE(wrong); i++) {
 		second.ticks = wrong[i];
-		g_assert_false(timebase_keeps_pace(100000, &first, &second));
+		g_assert_false(amdgpu_perf_timebase_keeps_pace(100000, &first, &second));
 	}
 }
 
@@ -219,10 +220,11 @@ static void test_timebase_follows_the_gpu(void)
 			uint64_t before = ran - g_rand_int_range(rand, 0, 20 * NSEC_PER_MSEC);
 			uint64_t after = ran + g_rand_int_range(rand, 4000, 20 * NSEC_PER_MSEC), ns;
 
-			timebase_anchor(&base, ticks, ticks + 100, before, after);
-			ns = timebase_ns(&base, ticks, after);
+			amdgpu_perf_timebase_anchor(&base, ticks, ticks + 100, before, after);
+			ns = amdgpu_perf_timebase_ns(&base, ticks, after);
 			g_assert_true(ns >= before && ns <= after);
-			g_assert_cmpuint(timebase_ns(&base, ticks + 100, after) - ns, ==, 4000);
+			g_assert_cmpuint(amdgpu_perf_timebase_ns(&base, ticks + 100, after) - ns,
+					 ==, 4000);
 			if (previous)
 				error += ABS((double)(ns - previous) - 100 * NSEC_PER_MSEC);
 			previous = ns;
@@ -237,9 +239,11 @@ static void test_timebase_survives_nonsense(void)
 	struct timebase base = { .khz = 100000 };
 
 	for (uint64_t i = 1; i < ARRAY_SIZE(stamps); i++) {
-		timebase_anchor(&base, stamps[i - 1], stamps[i], i * 1000, i * 1000 + 500);
+		amdgpu_perf_timebase_anchor(&base, stamps[i - 1], stamps[i], i * 1000,
+					    i * 1000 + 500);
 		for (int j = 0; j < 2; j++) {
-			g_assert_cmpuint(timebase_ns(&base, stamps[i - j], i * 1000 + 500) -
+			g_assert_cmpuint(amdgpu_perf_timebase_ns(&base, stamps[i - j],
+								 i * 1000 + 500) -
 						 i * 1000,
 					 <=, 500);
 		}

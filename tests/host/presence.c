@@ -3,6 +3,8 @@
 #include <glib.h>
 #include <glib/gstdio.h>
 
+#include <kfd/slurm.h>
+
 #include "client.h"
 #include "presence.h"
 

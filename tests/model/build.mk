@@ -4,8 +4,8 @@
 
 MODEL_TESTS := model model-tables amd-sequences packet-forms sequences sequence-cost
 MODEL_TEST_SOURCES := $(wildcard tests/model/*.c) tests/reference/table.c
-MODEL_SUBJECTS := $(wildcard tests/emu/counters/*.c) $(addprefix tools/amdgpu-perfd/,batch.c pm4.c) \
-	$(addprefix drivers/perf/amdgpu/,chips.c counter.c decode.c sequence.c shape.c slots.c)
+MODEL_SUBJECTS := $(wildcard tests/emu/counters/*.c) tools/amdgpu-perfd/batch.c \
+	$(addprefix drivers/perf/amdgpu/,chips.c counter.c decode.c pm4.c sequence.c shape.c slots.c)
 
 $(call objects,$(MODEL_TESTS:%=tests/host/%.c) $(MODEL_TEST_SOURCES)): PART_CFLAGS += \
 	$(GLIB_CFLAGS) -Itests -Itools

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <amdgpu-perfd/pm4.h>
+#include <amdgpu-perfd/batch.h>
+#include <kfd/packets.h>
 
 #include "driver.h"
 
@@ -90,18 +91,18 @@ static void run_directly(struct testbed *testbed, const struct amdgpu_perf_op *o
 	struct counters *model = testbed->counters;
 
 	for (unsigned int xcc = 0; xcc < model->topology.xccs; xcc++) {
-		if (!op_has_register(op) || (op->xcc != ALL && op->xcc != xcc))
+		if (!amdgpu_perf_op_has_register(op) || (op->xcc != ALL && op->xcc != xcc))
 			continue;
-		counters_write(model, xcc, GRBM_GFX_INDEX, op_bank(op));
+		counters_write(model, xcc, GRBM_GFX_INDEX, amdgpu_perf_op_bank(op));
 		if (op->type == AMDGPU_PERF_OP_WRITE)
 			counters_write(model, xcc, op->reg, op->value);
 		else
 			*result = counters_read(model, xcc, op->reg);
-		counters_write(model, xcc, GRBM_GFX_INDEX, BANK_ALL);
+		counters_write(model, xcc, GRBM_GFX_INDEX, AMDGPU_PERF_BANK_ALL);
 	}
 }
 
-static void run_on_partition(struct driver *driver, const struct batch *batch,
+static void run_on_partition(struct driver *driver, const struct amdgpu_perf_work *batch,
 			     unsigned int first_xcc, uint64_t *results)
 {
 	static uint32_t commands[PM4_MAX_DWORDS];
@@ -115,7 +116,7 @@ static void run_on_partition(struct driver *driver, const struct batch *batch,
 		.results = TESTBED_MEMORY,
 		.has_clock = driver->has_clock,
 	};
-	unsigned int dwords = pm4_encode(&target, batch, commands);
+	unsigned int dwords = amdgpu_perf_pm4_encode(&target, batch, commands);
 
 	queue.xccs = ((1U << target.xccs) - 1) << first_xcc;
 	memset(testbed->memory, 0xff, sizeof(testbed->memory));
@@ -123,19 +124,20 @@ static void run_on_partition(struct driver *driver, const struct batch *batch,
 	g_array_append_vals(driver->sent, commands, dwords);
 	testbed->queue.open_xccs = queue.open_xccs;
 	for (unsigned int i = 0; i < batch->nr_ops; i++)
-		if (op_words(&batch->ops[i]) && pm4_target_runs(&target, &batch->ops[i]))
+		if (amdgpu_perf_op_words(&batch->ops[i]) &&
+		    pm4_target_runs(&target, &batch->ops[i]))
 			results[i] = *result++;
 }
 
 static struct amdgpu_perf_outcome run(struct driver *driver)
 {
-	struct batch batch = { driver->batch.ops, driver->batch.nr_ops };
+	struct amdgpu_perf_work batch = { driver->batch.ops, driver->batch.nr_ops };
 	g_autofree uint64_t *results = g_new0(uint64_t, batch.nr_ops);
 	uint32_t *word = driver->batch.words;
 
 	g_assert_false(driver->batch.overflow);
 	g_assert_true(batch_is_allowed(&batch, &driver->topology));
-	g_assert_cmpuint(batch_words(&batch), ==, driver->batch.nr_words);
+	g_assert_cmpuint(amdgpu_perf_work_words(&batch), ==, driver->batch.nr_words);
 	if (driver->partition_xccs)
 		for (unsigned int xcc = 0; xcc < driver->topology.xccs;
 		     xcc += driver->partition_xccs)
@@ -146,7 +148,7 @@ static struct amdgpu_perf_outcome run(struct driver *driver)
 	testbed_take_fault(driver->testbed, NULL);
 
 	for (unsigned int i = 0; i < batch.nr_ops; i++)
-		for (unsigned int j = 0; j < op_words(&batch.ops[i]); j++)
+		for (unsigned int j = 0; j < amdgpu_perf_op_words(&batch.ops[i]); j++)
 			*word++ = results[i] >> 32 * j;
 	return amdgpu_perf_batch_decode(&driver->batch, testbed_now);
 }

@@ -85,22 +85,25 @@ static struct advice advise(char *cause, const char *cure)
 /* Debian and Ubuntu have levels above 2, at which CAP_PERFMON no longer helps. */
 static struct advice no_permission(void)
 {
+	/* There is no daemon to count for a user. */
+	const char *daemon = driver_is_in_tree() ? "" : CURE_ALLOW_USERS "; or ";
 	char level[16];
 
 	read_text(level, sizeof(level), "/proc/sys/kernel/perf_event_paranoid");
 	if (atoi(level) <= 0)
-		return advise(
+		return (struct advice){
 			g_strdup("a security module or a container's policy forbids perf events"),
-			CURE_ALLOW_USERS
-			"; or allow perf_event_open() there, with Docker: --cap-add PERFMON");
+			g_strdup_printf(
+				"%sallow perf_event_open() there, with Docker: --cap-add PERFMON",
+				daemon),
+		};
 	return (struct advice){
 		g_strdup_printf(
 			"GPU events are system-wide, which kernel.perf_event_paranoid = %s does not allow this user",
 			level),
 		g_strdup_printf(
-			CURE_ALLOW_USERS
-			"; or run as root; or let everybody watch everybody with: sysctl kernel.perf_event_paranoid=0; or %sgive the program CAP_PERFMON",
-			atoi(level) > 2 ? "set it to 2 and " : ""),
+			"%srun as root; or let everybody watch everybody with: sysctl kernel.perf_event_paranoid=0; or %sgive the program CAP_PERFMON",
+			daemon, atoi(level) > 2 ? "set it to 2 and " : ""),
 	};
 }
 
@@ -136,6 +139,10 @@ static struct advice no_daemon(int number, const char *address)
 {
 	g_autofree char *device = g_build_filename(AMDGPU_SYSFS, address, NULL);
 
+	if (g_file_test(device, G_FILE_TEST_EXISTS) && driver_is_in_tree())
+		return advise(g_strdup_printf("amdgpu does not offer the counters of GPU %d",
+					      number),
+			      CURE_NO_DEVICE);
 	if (g_file_test(device, G_FILE_TEST_EXISTS))
 		return advise(g_strdup_printf("amdgpu-perfd is not serving GPU %d", number),
 			      CURE_START_DAEMON);
@@ -181,11 +188,15 @@ static const char *cure_for_problem(const struct gpu_status *status, const char 
 static struct advice failing(int error, int number, const struct gpu_status *status,
 			     const char *address)
 {
+	if (*status->problem && driver_is_in_tree())
+		return advise(g_strdup_printf("on GPU %d, the module reports: %s", number,
+					      status->problem),
+			      "see dmesg. Counting resumes by itself when the cause is gone");
 	if (*status->problem)
 		return advise(g_strdup_printf("on GPU %d, amdgpu-perfd reports: %s", number,
 					      status->problem),
 			      cure_for_problem(status, address));
-	if (error == ETIMEDOUT)
+	if (error == ETIMEDOUT && !driver_is_in_tree())
 		return advise(
 			g_strdup_printf("amdgpu-perfd does not answer for GPU %d", number),
 			"if it was stopped, continue it; otherwise: systemctl restart amdgpu-perfd");

@@ -6,6 +6,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#define CURE_NO_DEVICE \
+	"see dmesg. It offers none for a GPU before Vega, a virtual function, or one without KFD or kernel compute rings, nor under enforce_isolation"
 #define CURE_START_DAEMON "start it, as root: systemctl start amdgpu-perfd"
 #define CURE_LOCKDOWN \
 	"run amdgpu-perfd with --route=auto; a chip without KFD needs a boot without lockdown"

@@ -133,6 +133,12 @@ static void check_daemon(const GPtrArray *addresses, const GPtrArray *gpus)
 				   "the counters of the %s at %s are not known", status.chip,
 				   address);
 			unknown++;
+		} else if (driver_is_in_tree()) {
+			doctor_say(FINDING_FAIL, "module",
+				   *status.problem ? "see dmesg" : CURE_NO_DEVICE, "%s: %s",
+				   address,
+				   *status.problem ? status.problem :
+						     "amdgpu does not offer its counters");
 		} else if (*status.problem) {
 			doctor_say(
 				FINDING_FAIL, "daemon",
@@ -140,7 +146,11 @@ static void check_daemon(const GPtrArray *addresses, const GPtrArray *gpus)
 				"its last word on %s: %s", address, status.problem);
 		}
 	}
-	if (served + unknown < addresses->len)
+	if (driver_is_in_tree())
+		doctor_say(served ? FINDING_OK : FINDING_FAIL, "daemon", NULL,
+			   "none is needed: the module reaches %u of %u GPUs through amdgpu",
+			   served, addresses->len);
+	else if (served + unknown < addresses->len)
 		doctor_say(FINDING_FAIL, "daemon", CURE_START_DAEMON,
 			   "amdgpu-perfd serves %u of %u GPUs", served, addresses->len);
 	else

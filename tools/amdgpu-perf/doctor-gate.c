@@ -106,14 +106,15 @@ static void check_probes(void)
 
 void doctor_check_gate(const struct gpu_status *statuses, unsigned int nr_gpus)
 {
-	bool probes = false, ioctl = false, library = false, unknown = false;
+	bool probes = false, ioctl = false, library = false, kfd = false, unknown = false;
 	char policy[16];
 
 	for (const struct gpu_status *status = statuses; status < statuses + nr_gpus; status++) {
 		probes |= !strcmp(status->gate, GATE_NAME_PROBES);
 		ioctl |= !strcmp(status->gate, GATE_NAME_IOCTL);
 		library |= !strcmp(status->gate, GATE_NAME_LIBRARY);
-		unknown |= !*status->gate;
+		kfd |= !strcmp(status->gate, GATE_NAME_KFD);
+		unknown |= !*status->gate && !driver_is_in_tree();
 	}
 	if (probes || ioctl || library)
 		check_probes();
@@ -125,6 +126,9 @@ void doctor_check_gate(const struct gpu_status *statuses, unsigned int nr_gpus)
 		doctor_say(FINDING_OK, TOPIC, NULL,
 			   "the module's probes open new queues%s; applications need nothing",
 			   strcmp(policy, "counting") ? "" : " while a gated event is open");
+	else if (kfd)
+		doctor_say(FINDING_OK, TOPIC, NULL,
+			   "KFD opens all queues, running ones too; applications need nothing");
 	else if (ioctl)
 		doctor_say(FINDING_OK, TOPIC, NULL,
 			   "KFD's profiler ioctl opens new queues; applications need nothing");

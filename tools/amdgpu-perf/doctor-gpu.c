@@ -149,7 +149,8 @@ static void check_limiter(const struct gpu *gpu, const char *topic, const struct
 	char state[32];
 
 	read_text(state, sizeof(state), "%s", path);
-	if (!strcmp(state, "enabled") && strcmp(status->gate, GATE_NAME_IOCTL))
+	if (!strcmp(state, "enabled") && strcmp(status->gate, GATE_NAME_IOCTL) &&
+	    strcmp(status->gate, GATE_NAME_KFD))
 		doctor_say(
 			FINDING_WARN, topic, cure,
 			"the peak-TOPS limiter is on. AMD's profiler counts with it off, and its effect on the counters is not known");

@@ -284,11 +284,11 @@ static void judge_route(struct test *test)
 	else
 		settle(ASSUME_NARROW_EMPTY, VERDICT_MOOT, NULL, "this chip has none");
 
-	if (!strcmp(test->status.route, "queue")) {
-		settle(ASSUME_DEBUGFS, VERDICT_MOOT, NULL, "the route is queue");
+	if (!strcmp(test->status.route, "queue") || !strcmp(test->status.route, "ring")) {
+		settle(ASSUME_DEBUGFS, VERDICT_MOOT, NULL, "the route is %s", test->status.route);
 		if (*test->status.clock)
 			settle(ASSUME_GPU_CLOCK, VERDICT_HARMLESS, NULL,
-			       "the daemon uses the host's clock");
+			       "the host's clock is used");
 		else
 			settle_plainly(ASSUME_GPU_CLOCK, VERDICT_HOLDS, NULL);
 	} else if (!strcmp(test->status.route, "debugfs")) {

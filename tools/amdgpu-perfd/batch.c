@@ -18,39 +18,6 @@ static const struct {
 	{ 0xdd00, 0xdfff },
 };
 
-unsigned int op_words(const struct amdgpu_perf_op *op)
-{
-	switch (op->type) {
-	case AMDGPU_PERF_OP_READ:
-		return 1;
-	case AMDGPU_PERF_OP_TIME:
-		return 2;
-	default:
-		return 0;
-	}
-}
-
-unsigned int batch_words(const struct batch *batch)
-{
-	unsigned int words = 0;
-
-	for (unsigned int i = 0; i < batch->nr_ops; i++)
-		words += op_words(&batch->ops[i]);
-	return words;
-}
-
-bool op_has_register(const struct amdgpu_perf_op *op)
-{
-	return op->type == AMDGPU_PERF_OP_WRITE || op->type == AMDGPU_PERF_OP_READ;
-}
-
-uint32_t op_bank(const struct amdgpu_perf_op *op)
-{
-	return (op->se == AMDGPU_PERF_BROADCAST ? 1U << 31 : (uint32_t)op->se << 16) |
-	       (op->sa == AMDGPU_PERF_BROADCAST ? 1U << 29 : (uint32_t)op->sa << 8) |
-	       (op->instance == AMDGPU_PERF_BROADCAST ? 1U << 30 : op->instance);
-}
-
 static bool selects(uint8_t index, unsigned int count)
 {
 	return index == AMDGPU_PERF_BROADCAST || index < count;
@@ -62,9 +29,9 @@ static bool op_is_allowed(const struct amdgpu_perf_op *op,
 	if (op->type > AMDGPU_PERF_OP_OPEN_QUEUE || op->reserved ||
 	    !selects(op->xcc, topology->xccs))
 		return false;
-	if (op_words(op) && op->xcc == AMDGPU_PERF_BROADCAST)
+	if (amdgpu_perf_op_words(op) && op->xcc == AMDGPU_PERF_BROADCAST)
 		return false;
-	if (!op_has_register(op))
+	if (!amdgpu_perf_op_has_register(op))
 		return true;
 	if (!selects(op->se, topology->ses) || !selects(op->sa, topology->sas) ||
 	    !selects(op->instance, AMDGPU_PERF_INDEX_LIMIT))
@@ -75,7 +42,8 @@ static bool op_is_allowed(const struct amdgpu_perf_op *op,
 	return false;
 }
 
-bool batch_is_allowed(const struct batch *batch, const struct amdgpu_perf_topology *topology)
+bool batch_is_allowed(const struct amdgpu_perf_work *batch,
+		      const struct amdgpu_perf_topology *topology)
 {
 	for (unsigned int i = 0; i < batch->nr_ops; i++)
 		if (!op_is_allowed(&batch->ops[i], topology))

@@ -2,5 +2,5 @@
 
 $(eval $(call program,$(BUILD)/bin/amdgpu-perfd, \
 	$(wildcard tools/amdgpu-perfd/*.c) $(KFD_SOURCES) $(STATUS_SOURCES) $(USERS_SOURCES) \
-	drivers/perf/amdgpu/chips.c))
+	$(addprefix drivers/perf/amdgpu/,chips.c pm4.c timebase.c)))
 all: $(BUILD)/bin/amdgpu-perfd

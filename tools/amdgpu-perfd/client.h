@@ -3,7 +3,7 @@
 #ifndef PERFD_CLIENT_H
 #define PERFD_CLIENT_H
 
-#include <linux/amdgpu_perf.h>
+#include <amdgpu/stock/bridge.h>
 
 #include <kfd/process.h>
 

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include <amdgpu/stock/bridge.h>
 #include <kfd/topology.h>
 
 /**

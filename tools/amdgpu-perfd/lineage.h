@@ -3,7 +3,7 @@
 #ifndef PERFD_LINEAGE_H
 #define PERFD_LINEAGE_H
 
-#include <linux/amdgpu_perf.h>
+#include <amdgpu/stock/bridge.h>
 
 #include <status/processes.h>
 
@@ -12,8 +12,5 @@ void lineage_read(struct lineage *lineage, pid_t pid);
 
 /* From what the probes noted, which holds even if they are all gone. */
 void lineage_take(struct lineage *lineage, const struct amdgpu_perf_queue *queue);
-
-/* The job in the text of /proc/PID/cgroup, or 0. */
-uint32_t slurm_job_of_cgroups(char *text);
 
 #endif /* PERFD_LINEAGE_H */

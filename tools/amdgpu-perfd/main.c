@@ -175,6 +175,15 @@ static void serve_gpus(const struct pollfd *fds)
 	}
 }
 
+static bool is_needless(void)
+{
+	bool is_in_tree = driver_is_in_tree();
+
+	if (is_in_tree)
+		say("amdgpu_perf reaches the GPUs through amdgpu, so no daemon is needed");
+	return is_in_tree;
+}
+
 static int serve(const struct options *options, int signals, int uevents)
 {
 	struct pollfd fds[POLL_GPUS + 2 * MAX_GPUS] = {
@@ -182,6 +191,8 @@ static int serve(const struct options *options, int signals, int uevents)
 		[POLL_UEVENTS] = { uevents, POLLIN, 0 },
 	};
 
+	if (is_needless())
+		return EXIT_SUCCESS;
 	/* In this order, a second daemon leaves the first one's socket alone. */
 	if (!discover_gpus(options) || !users_start(options->allow_users))
 		return EXIT_FAILURE;
@@ -195,6 +206,8 @@ static int serve(const struct options *options, int signals, int uevents)
 		if (fds[POLL_SIGNALS].revents && told_to_stop(signals))
 			return EXIT_SUCCESS;
 		rescan = fds[POLL_UEVENTS].revents && devices_changed(uevents);
+		if (rescan && is_needless())
+			return EXIT_SUCCESS;
 	}
 	return EXIT_FAILURE;
 }

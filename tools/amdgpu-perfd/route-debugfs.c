@@ -59,10 +59,10 @@ static int select_bank(const struct amdgpu_perf_op *op, unsigned int xcc)
 		.xcc = xcc,
 	};
 
-	if (xcc == regs.xcc && op_bank(op) == regs.bank)
+	if (xcc == regs.xcc && amdgpu_perf_op_bank(op) == regs.bank)
 		return 0;
 	regs.xcc = xcc;
-	regs.bank = op_bank(op);
+	regs.bank = amdgpu_perf_op_bank(op);
 	return ioctl(regs.fd, regs.xccs > 1 ? SELECT_XCC_BANK : SELECT_BANK, &selection) ? -errno :
 											   0;
 }
@@ -89,8 +89,10 @@ static int transfer(const struct amdgpu_perf_op *op, unsigned int xcc, uint32_t 
 static bool continues(const struct amdgpu_perf_op *first, unsigned int count,
 		      const struct amdgpu_perf_op *op)
 {
-	return op_has_register(op) && !op_words(op) == !op_words(first) && op->xcc == first->xcc &&
-	       op_bank(op) == op_bank(first) && op->reg == first->reg + count && count < MAX_RUN;
+	return amdgpu_perf_op_has_register(op) &&
+	       !amdgpu_perf_op_words(op) == !amdgpu_perf_op_words(first) && op->xcc == first->xcc &&
+	       amdgpu_perf_op_bank(op) == amdgpu_perf_op_bank(first) &&
+	       op->reg == first->reg + count && count < MAX_RUN;
 }
 
 /* Carries out *@next and those after it that one call can, and moves both cursors on. */
@@ -104,11 +106,11 @@ static int run_consecutive(const struct amdgpu_perf_op **next, const struct amdg
 
 	for (op = first; op < end && continues(first, count, op); op++) {
 		values[count] = op->value;
-		count += op_words(op) ?: 1;
+		count += amdgpu_perf_op_words(op) ?: 1;
 	}
 	*next = op;
 
-	if (op_words(first)) {
+	if (amdgpu_perf_op_words(first)) {
 		*words += count;
 		return transfer(first, first->xcc, *words - count, count);
 	}
@@ -118,13 +120,13 @@ static int run_consecutive(const struct amdgpu_perf_op **next, const struct amdg
 	return err;
 }
 
-static int debugfs_run(const struct batch *batch, uint32_t *words)
+static int debugfs_run(const struct amdgpu_perf_work *batch, uint32_t *words)
 {
 	const struct amdgpu_perf_op *op = batch->ops, *end = op + batch->nr_ops;
 	int err = 0;
 
 	while (op < end && !err) {
-		if (op_has_register(op)) {
+		if (amdgpu_perf_op_has_register(op)) {
 			err = run_consecutive(&op, end, &words);
 		} else if (op++->type == AMDGPU_PERF_OP_TIME) {
 			uint64_t now = monotonic_ns();

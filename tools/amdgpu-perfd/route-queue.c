@@ -3,12 +3,11 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include <amdgpu/timebase.h>
 #include <kfd/queue.h>
 #include <util/util.h>
 
-#include "pm4.h"
 #include "route.h"
-#include "timebase.h"
 
 /* Shorter than the module's patience, so that it hears why. */
 #define BATCH_TIMEOUT_NS (4 * NSEC_PER_SEC)
@@ -21,8 +20,7 @@ struct partition {
 	struct pm4_target target;
 	uint32_t *commands;
 	unsigned int dwords;
-	uint64_t *results;
-	unsigned int nr_results;
+	__u64 *results;
 };
 
 static struct {
@@ -32,7 +30,7 @@ static struct {
 	/* The batch that the command buffers hold. */
 	struct amdgpu_perf_op ops[AMDGPU_PERF_MAX_OPS];
 	unsigned int nr_ops;
-	uint64_t results[AMDGPU_PERF_MAX_OPS];
+	__u64 results[AMDGPU_PERF_MAX_OPS];
 } gpu;
 
 #define for_each_partition(p) \
@@ -45,11 +43,12 @@ static int run_commands(void)
 	int err = 0;
 
 	for_each_partition(partition) {
-		struct aql_packet packet = pm4_launcher(&partition->target, partition->commands,
-							partition->dwords);
+		struct aql_packet packet = aql_run_batch(partition->target.generation,
+							 partition->commands, partition->dwords);
 
-		/* A copy that does not happen must not pass for the previous sample. */
-		memset(partition->results, 0xff, partition->nr_results * sizeof(uint64_t));
+		amdgpu_perf_pm4_spoil(&partition->target,
+				      &(struct amdgpu_perf_work){ gpu.ops, gpu.nr_ops },
+				      partition->results);
 		if (partition->dwords)
 			kfd_queue_submit(&partition->queue, &packet, 1);
 	}
@@ -85,7 +84,7 @@ static int open_partition(struct partition *partition, const struct kfd_node *no
 	return 0;
 }
 
-static void encode(const struct batch *batch)
+static void encode(const struct amdgpu_perf_work *batch)
 {
 	size_t size = batch->nr_ops * sizeof(*batch->ops);
 
@@ -94,13 +93,9 @@ static void encode(const struct batch *batch)
 	gpu.nr_ops = batch->nr_ops;
 	memcpy(gpu.ops, batch->ops, size);
 
-	for_each_partition(partition) {
-		partition->dwords = pm4_encode(&partition->target, batch, partition->commands);
-		partition->nr_results = 0;
-		for (const struct amdgpu_perf_op *op = gpu.ops; op < gpu.ops + gpu.nr_ops; op++)
-			partition->nr_results += op_words(op) &&
-						 pm4_target_runs(&partition->target, op);
-	}
+	for_each_partition(partition)
+		partition->dwords = amdgpu_perf_pm4_encode(&partition->target, batch,
+							   partition->commands);
 }
 
 static int read_clock(struct clock_reading *reading)
@@ -108,7 +103,7 @@ static int read_clock(struct clock_reading *reading)
 	static const struct amdgpu_perf_op op = { .type = AMDGPU_PERF_OP_TIME };
 	int err;
 
-	encode(&(struct batch){ &op, 1 });
+	encode(&(struct amdgpu_perf_work){ &op, 1 });
 	reading->before_ns = monotonic_ns();
 	err = run_commands();
 	reading->after_ns = monotonic_ns();
@@ -125,7 +120,8 @@ static int try_clock(uint32_t khz)
 	usleep(CLOCK_TRIAL_US);
 	err = err ?: read_clock(&second);
 	for_each_partition(partition)
-		partition->target.has_clock = !err && timebase_keeps_pace(khz, &first, &second);
+		partition->target.has_clock = !err &&
+					      amdgpu_perf_timebase_keeps_pace(khz, &first, &second);
 	gpu.nr_ops = 0;
 	return err;
 }
@@ -157,37 +153,7 @@ static int queue_open(const struct device *device)
 	return run_commands() ?: try_clock(device->clock_khz);
 }
 
-/* Brings the partitions' results to gpu.results, at the index of their operations. */
-static void gather_results(void)
-{
-	for_each_partition(partition) {
-		const uint64_t *result = partition->results;
-
-		for (unsigned int i = 0; i < gpu.nr_ops; i++)
-			if (op_words(&gpu.ops[i]) &&
-			    pm4_target_runs(&partition->target, &gpu.ops[i]))
-				gpu.results[i] = *result++;
-	}
-}
-
-static void anchor_clocks(uint64_t before, uint64_t after)
-{
-	const uint64_t *first[AMDGPU_PERF_MAX_XCCS] = {}, *last[AMDGPU_PERF_MAX_XCCS] = {};
-
-	for (unsigned int i = 0; i < gpu.nr_ops; i++) {
-		unsigned int xcc = gpu.ops[i].xcc;
-
-		if (gpu.ops[i].type == AMDGPU_PERF_OP_TIME) {
-			last[xcc] = &gpu.results[i];
-			first[xcc] = first[xcc] ?: last[xcc];
-		}
-	}
-	for (unsigned int xcc = 0; xcc < AMDGPU_PERF_MAX_XCCS; xcc++)
-		if (first[xcc])
-			timebase_anchor(&gpu.clocks[xcc], *first[xcc], *last[xcc], before, after);
-}
-
-static int queue_run(const struct batch *batch, uint32_t *words)
+static int queue_run(const struct amdgpu_perf_work *batch, uint32_t *words)
 {
 	uint64_t before, after;
 	int err;
@@ -201,20 +167,10 @@ static int queue_run(const struct batch *batch, uint32_t *words)
 	if (err)
 		return err;
 
-	gather_results();
-	anchor_clocks(before, after);
-	for (unsigned int i = 0; i < gpu.nr_ops; i++) {
-		const struct amdgpu_perf_op *op = &gpu.ops[i];
-		uint64_t value = gpu.results[i];
-
-		/* Without the GPU's clock, the operations are taken to share the time evenly. */
-		if (op->type == AMDGPU_PERF_OP_TIME)
-			value = queue_has_clock() ?
-					timebase_ns(&gpu.clocks[op->xcc], value, after) :
-					before + (after - before) * i / gpu.nr_ops;
-		for (unsigned int word = 0; word < op_words(op); word++)
-			*words++ = value >> 32 * word;
-	}
+	for_each_partition(partition)
+		amdgpu_perf_pm4_gather(&partition->target, batch, partition->results, gpu.results);
+	amdgpu_perf_results_to_words(batch, gpu.results, queue_has_clock() ? gpu.clocks : NULL,
+				     before, after, words);
 	return 0;
 }
 

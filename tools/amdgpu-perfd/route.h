@@ -18,7 +18,7 @@ struct route {
 	const char *name;
 	const char *needs;
 	int (*open)(const struct device *device);
-	int (*run)(const struct batch *batch, uint32_t *words);
+	int (*run)(const struct amdgpu_perf_work *batch, uint32_t *words);
 	bool (*has_clock)(void);
 };
 

@@ -40,7 +40,7 @@ static void answer(struct gpu *gpu, int error)
 {
 	struct exchange *exchange = gpu->task.exchange;
 	struct amdgpu_perf_reply *reply = &exchange->reply;
-	struct batch batch = exchange_batch(exchange);
+	struct amdgpu_perf_work batch = exchange_batch(exchange);
 	uint32_t flags = exchange->request.flags;
 	size_t size = sizeof(*reply);
 
@@ -50,7 +50,7 @@ static void answer(struct gpu *gpu, int error)
 	reply->flags = census_is_alone(gpu) ? AMDGPU_PERF_REPLY_ALONE : 0;
 	reply->census = gpu->census;
 	if (!error)
-		size += batch_words(&batch) * sizeof(*reply->words);
+		size += amdgpu_perf_work_words(&batch) * sizeof(*reply->words);
 
 	gpu->pending = false;
 	gpu->sent = false;
@@ -117,7 +117,7 @@ bool serve_bridge(struct gpu *gpu)
 {
 	struct exchange *exchange = gpu->task.exchange;
 	ssize_t size = read(gpu->bridge, exchange->request_bytes, sizeof(exchange->request_bytes));
-	struct batch batch = exchange_batch(exchange);
+	struct amdgpu_perf_work batch = exchange_batch(exchange);
 	bool broken = gpu->broken;
 
 	if (size < 0 && (errno == EAGAIN || errno == EINTR))

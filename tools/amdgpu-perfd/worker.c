@@ -38,7 +38,7 @@ static int run_request(const struct task *task)
 {
 	static bool route_is_open;
 	struct exchange *exchange = task->exchange;
-	struct batch batch = exchange_batch(exchange);
+	struct amdgpu_perf_work batch = exchange_batch(exchange);
 	uint32_t flags = exchange->request.flags;
 	int err;
 

@@ -34,9 +34,9 @@ struct task {
 	struct exchange *exchange;
 };
 
-static inline struct batch exchange_batch(const struct exchange *exchange)
+static inline struct amdgpu_perf_work exchange_batch(const struct exchange *exchange)
 {
-	return (struct batch){ exchange->request.ops, exchange->request.nr_ops };
+	return (struct amdgpu_perf_work){ exchange->request.ops, exchange->request.nr_ops };
 }
 
 /*

@@ -52,9 +52,8 @@ static void write_tables(FILE *out, const GPtrArray *catalogs, const char *heade
 			fprintf(out, "\nstatic const struct %s %s[] = {\n%s};\n", row_type, name,
 				rows);
 		g_hash_table_insert(names, rows, (char *)name);
-		g_string_append_printf(index,
-				       "\t{ \"%1$s\", %2$s, sizeof(%2$s) / sizeof(%2$s[0]) },\n",
-				       chip, name);
+		g_string_append_printf(index, "\t{ \"%1$s\", %2$s, ARRAY_SIZE(%2$s) },\n", chip,
+				       name);
 	}
 	fprintf(out, "\nconst struct %1$s %1$ss[] = {\n%2$s\t{}\n};\n", index_type, index->str);
 }
@@ -65,8 +64,9 @@ static void write_alias(FILE *out, const struct catalog *catalog, const struct c
 	g_autofree char *name = g_ascii_strup(entry->name, -1);
 
 	if (event)
-		fprintf(out, "\t{ \"%s\", \"%s\", %u, %s%s%s%s },\n", event->block->name, name,
-			event->id, event->gated ? "AMDGPU_PERF_GATED" : "0",
+		fprintf(out, "\t{ \"%s\", \"%s\", %u,%s%s%s%s%s },\n", event->block->name, name,
+			event->id, event->per_wave || event->kind != CATALOG_EVENT ? "\n\t  " : " ",
+			event->gated ? "AMDGPU_PERF_GATED" : "0",
 			event->kind == CATALOG_LEVEL ? " | AMDGPU_PERF_LEVEL" : "",
 			event->kind == CATALOG_ACCUMULATOR ? " | AMDGPU_PERF_ACCUMULATOR" : "",
 			event->per_wave ? " | AMDGPU_PERF_PER_WAVE" : "");

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-/* Who may open an event, how many, and how long an opening waits for a GPU in trouble. */
+/* How many events a user may open, and how long an opening waits for a GPU in trouble. */
 #include <linux/capability.h>
 #include <linux/cred.h>
 
-#include "compat.h"
 #include "driver.h"
 
 /* Bounds the time that the worker spends on a pass, and with interrupts off. */
@@ -16,16 +15,6 @@
 /* When an opening last timed out, on any GPU. */
 static atomic64_t timed_out_ns;
 
-/*
- * The core makes this check only after event_init(), by when the GPU would have
- * been woken and its clocks pinned. And perf, refused at first, tries again with
- * exclude_kernel: that must not be told EINVAL in place of EACCES.
- */
-int amdgpu_perf_check_permission(struct perf_event *perf)
-{
-	return amdgpu_perf_allow_cpu(READ_ONCE(amdgpu_perf_cpu), perf->group_leader != perf);
-}
-
 /* How many of the GPU's events the caller's user opened, up to @limit. gpu->mutex is held. */
 static unsigned int callers_events(struct amdgpu_perf_gpu *gpu, unsigned int limit)
 {
@@ -33,7 +22,7 @@ static unsigned int callers_events(struct amdgpu_perf_gpu *gpu, unsigned int lim
 	struct amdgpu_perf_pmu *pmu;
 	unsigned int count = 0;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
 		list_for_each_entry(event, &pmu->events, node)
 			if (uid_eq(event->user, current_euid()) && ++count == limit)
 				return count;
@@ -59,7 +48,7 @@ unsigned int amdgpu_perf_list_clients(struct amdgpu_perf_gpu *gpu, pid_t *client
 	unsigned int count = 0;
 
 	mutex_lock(&gpu->mutex);
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		list_for_each_entry(event, &pmu->events, node) {
 			pid_t pid = pid_vnr(event->opener);
 			unsigned int i = 0;
@@ -74,26 +63,15 @@ unsigned int amdgpu_perf_list_clients(struct amdgpu_perf_gpu *gpu, pid_t *client
 	return count;
 }
 
-/* Anyone can read the sync file, but only those who count can bring a sample forward. */
-bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu)
-{
-	bool counts;
-
-	mutex_lock(&gpu->mutex);
-	counts = callers_events(gpu, 1);
-	mutex_unlock(&gpu->mutex);
-	return counts || perfmon_capable();
-}
-
 /* Makes the GPU ready for the event. Returns why it cannot count now, or 0. */
 int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
-	u32 needed = AMDGPU_PERF_REQUEST_HOLD;
+	u32 needed = AMDGPU_PERF_SESSION_HOLD;
 	int err;
 
 	if (event->flags & AMDGPU_PERF_GATED)
-		needed |= AMDGPU_PERF_REQUEST_GATE;
+		needed |= AMDGPU_PERF_SESSION_GATE;
 	if ((READ_ONCE(gpu->session) & needed) == needed && READ_ONCE(gpu->transport))
 		return 0;
 

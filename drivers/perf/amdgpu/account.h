@@ -2,8 +2,12 @@
 #ifndef AMDGPU_PERF_ACCOUNT_H
 #define AMDGPU_PERF_ACCOUNT_H
 
-#include <linux/amdgpu_perf.h>
-#include <linux/types.h>
+#include <linux/limits.h>
+
+#include "ops.h"
+
+/* In place of a time. */
+#define AMDGPU_PERF_NEVER U64_MAX
 
 /**
  * struct amdgpu_perf_account - how much of an event's time was really counted

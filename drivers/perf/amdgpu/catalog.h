@@ -4,7 +4,7 @@
 #define AMDGPU_PERF_CATALOG_H
 
 #include <linux/bits.h>
-#include <linux/types.h>
+#include <linux/kernel.h>
 
 /* Counts only the work of queues that are open for counting. */
 #define AMDGPU_PERF_GATED	BIT(0)

@@ -162,7 +162,8 @@ static const struct amdgpu_perf_slot gfx12_gl2c[] = {
 };
 
 #define BLOCK(label, registers, max) \
-	.name = (label), .slots = (registers), .nr_slots = ARRAY_SIZE(registers), .max_event = (max)
+	.name = (label), .slots = (registers), .max_event = (max), \
+	.nr_slots = sizeof(registers) / sizeof(struct amdgpu_perf_slot)
 
 #define PER_XCC(n)	.scope = AMDGPU_PERF_PER_XCC, .instances = (n)
 #define L2(n)		PER_XCC(n), .unit = AMDGPU_PERF_UNIT_L2
@@ -179,7 +180,8 @@ static const struct amdgpu_perf_slot gfx12_gl2c[] = {
 
 #define GFX8_STAGES	STAGES(0x7f)
 #define GFX9_STAGES	STAGES(0xffff007f)
-#define GFX11_STAGES	STAGES(0x55), ALL_VMIDS(SQ_PERFCOUNTER_CTRL2)
+#define GFX11_STAGES	.setup[0] = { SQ_PERFCOUNTER_CTRL, 0x55, false }, \
+			ALL_VMIDS(SQ_PERFCOUNTER_CTRL2)
 
 #define GFX8_SQ		.select_or = 0x0f0ff000, STAGES(0x7f), ALL_CUS
 #define GFX9_SQ		.select_or = 0x0f0ff000, STAGES(0xffff0057), ALL_CUS
@@ -362,7 +364,8 @@ static const struct amdgpu_perf_block gfx1010_blocks[] = {
 #define GC(major, minor, rev)	((major) << 16 | (minor) << 8 | (rev))
 #define MODEL(nr_xccs, channels, ...) \
 	{ (const char *const[]){ __VA_ARGS__, NULL }, (nr_xccs), (channels) }
-#define BLOCKS(table)		.blocks = (table), .nr_blocks = ARRAY_SIZE(table)
+#define BLOCKS(table) \
+	.blocks = (table), .nr_blocks = sizeof(table) / sizeof(struct amdgpu_perf_block)
 #define SIZE(x, se, sa, cu, l2) \
 	.xccs = (x), .ses = (se), .sas = (sa), .cus = (cu), .l2_channels = (l2)
 
@@ -380,14 +383,9 @@ static const struct amdgpu_perf_block gfx1010_blocks[] = {
 #define CDNA3 \
 	BLOCKS(gfx942_blocks), SIZE(8, 4, 1, 10, 16), GFX9_CONTROL, GCN_CU(32), .cus_per_sqc = 2, \
 	.safe_firmware = 186
-#define RDNA(table, se, cu, gl2a, gl2c) \
-	BLOCKS(table(gl2a, gl2c)), SIZE(1, se, 2, cu, gl2c), RDNA_CU(32)
-#define RDNA2(...)	RDNA(GFX103_BLOCKS, __VA_ARGS__), GFX10_CONTROL, .has_generic_ids = true
-#define RDNA3(...)	RDNA(GFX110_BLOCKS, __VA_ARGS__), GFX11_CONTROL, .has_generic_ids = true
-#define RDNA3_5(...)	RDNA(GFX115_BLOCKS, __VA_ARGS__), GFX11_CONTROL, .has_generic_ids = true
-#define RDNA4(...)	RDNA(GFX120_BLOCKS, __VA_ARGS__), GFX12_CONTROL, .has_generic_ids = true
+#define RDNA(se, cu, l2)	.has_generic_ids = true, SIZE(1, se, 2, cu, l2), RDNA_CU(32)
 
-/* RDNA2() and later take shader engines, compute units per array, GL2As and GL2Cs. */
+/* The blocks of RDNA chips take the numbers of GL2As and GL2Cs. */
 const struct amdgpu_perf_chip amdgpu_perf_chips[] = {
 	{ CHIP(gfx803, "Fiji, Polaris"),
 	  BLOCKS(gfx803_blocks), SIZE(1, 4, 1, 16, 16), GFX8_CONTROL, GCN_CU(40),
@@ -425,41 +423,51 @@ const struct amdgpu_perf_chip amdgpu_perf_chips[] = {
 	  BLOCKS(gfx1010_blocks), SIZE(1, 2, 2, 10, 16), GFX10_CONTROL, RDNA_CU(40),
 	  .models = { MODEL(1, 0, "Navi 10", "RX 5600", "RX 5600 XT", "RX 5600M", "RX 5700",
 			    "RX 5700 XT", "RX 5700M", "PRO W5700") } },
-	{ CHIP(gfx1030, "Radeon RX 6800 and 6900"), .cores = { GC(10, 3, 0) }, RDNA2(4, 10, 4, 16),
+	{ CHIP(gfx1030, "Radeon RX 6800 and 6900"), .cores = { GC(10, 3, 0) },
+	  BLOCKS(GFX103_BLOCKS(4, 16)), RDNA(4, 10, 16), GFX10_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 21", "Sienna Cichlid", "RX 6800", "RX 6800 XT", "RX 6900",
 			    "RX 6900 XT", "RX 6950", "RX 6950 XT", "PRO W6800", "PRO V620") } },
-	{ CHIP(gfx1031, "Radeon RX 6700"), .cores = { GC(10, 3, 2) }, RDNA2(2, 10, 2, 12),
+	{ CHIP(gfx1031, "Radeon RX 6700"), .cores = { GC(10, 3, 2) },
+	  BLOCKS(GFX103_BLOCKS(2, 12)), RDNA(2, 10, 12), GFX10_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 22", "Navy Flounder", "RX 6700", "RX 6700 XT", "RX 6700M",
 			    "RX 6750", "RX 6750 XT", "RX 6750 GRE", "RX 6800M", "RX 6850M XT") } },
-	{ CHIP(gfx1032, "Radeon RX 6600"), .cores = { GC(10, 3, 4) }, RDNA2(2, 8, 2, 8),
+	{ CHIP(gfx1032, "Radeon RX 6600"), .cores = { GC(10, 3, 4) },
+	  BLOCKS(GFX103_BLOCKS(2, 8)), RDNA(2, 8, 8), GFX10_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 23", "Dimgrey Cavefish", "RX 6600", "RX 6600 XT",
 			    "RX 6600M", "RX 6600S", "RX 6650", "RX 6650 XT", "RX 6650M", "RX 6700S",
 			    "RX 6800S", "PRO W6600") } },
-	{ CHIP(gfx1100, "Radeon RX 7900"), .cores = { GC(11, 0, 0) }, RDNA3(6, 8, 4, 24),
+	{ CHIP(gfx1100, "Radeon RX 7900"), .cores = { GC(11, 0, 0) },
+	  BLOCKS(GFX110_BLOCKS(4, 24)), RDNA(6, 8, 24), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 31", "RX 7900", "RX 7900 XT", "RX 7900 XTX", "RX 7900 GRE",
 			    "RX 7900M", "PRO W7800", "PRO W7900") } },
-	{ CHIP(gfx1101, "Radeon RX 7700 and 7800"), .cores = { GC(11, 0, 3) }, RDNA3(3, 10, 2, 16),
+	{ CHIP(gfx1101, "Radeon RX 7700 and 7800"), .cores = { GC(11, 0, 3) },
+	  BLOCKS(GFX110_BLOCKS(2, 16)), RDNA(3, 10, 16), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 32", "RX 7700", "RX 7700 XT", "RX 7800", "RX 7800 XT",
 			    "RX 7800M", "PRO W7700", "PRO V710") } },
-	{ CHIP(gfx1102, "Radeon RX 7600"), .cores = { GC(11, 0, 2) }, RDNA3(2, 8, 2, 8),
+	{ CHIP(gfx1102, "Radeon RX 7600"), .cores = { GC(11, 0, 2) },
+	  BLOCKS(GFX110_BLOCKS(2, 8)), RDNA(2, 8, 8), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 33", "RX 7600", "RX 7600 XT", "RX 7600M", "RX 7600M XT",
 			    "RX 7600S", "RX 7700S", "PRO W7500", "PRO W7600") } },
 	{ CHIP(gfx1103, "Radeon 740M to 780M"), .cores = { GC(11, 0, 1), GC(11, 0, 4) },
-	  RDNA3(1, 6, 4, 4),
+	  BLOCKS(GFX110_BLOCKS(4, 4)), RDNA(1, 6, 4), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Phoenix", "Hawk Point", "Radeon 740M", "Radeon 760M",
 			    "Radeon 780M", "Ryzen 7640U", "Ryzen 7840U", "Ryzen 7840HS",
 			    "Ryzen 7940HS", "Ryzen 8840U", "Ryzen 8845HS", "Ryzen 8945HS",
 			    "Ryzen 8600G", "Ryzen 8700G") } },
-	{ CHIP(gfx1150, "Radeon 880M and 890M"), .cores = { GC(11, 5, 0) }, RDNA3_5(1, 8, 4, 4),
+	{ CHIP(gfx1150, "Radeon 880M and 890M"), .cores = { GC(11, 5, 0) },
+	  BLOCKS(GFX115_BLOCKS(4, 4)), RDNA(1, 8, 4), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Strix Point", "Radeon 880M", "Radeon 890M", "Ryzen AI 9 365",
 			    "Ryzen AI 9 HX 370", "Ryzen AI 9 HX 375") } },
-	{ CHIP(gfx1151, "Ryzen AI Max"), .cores = { GC(11, 5, 1) }, RDNA3_5(2, 10, 4, 8),
+	{ CHIP(gfx1151, "Ryzen AI Max"), .cores = { GC(11, 5, 1) },
+	  BLOCKS(GFX115_BLOCKS(4, 8)), RDNA(2, 10, 8), GFX11_CONTROL,
 	  .models = { MODEL(1, 0, "Strix Halo", "Radeon 8040S", "Radeon 8050S", "Radeon 8060S",
 			    "Ryzen AI Max", "Ryzen AI Max 380", "Ryzen AI Max 385",
 			    "Ryzen AI Max 390", "Ryzen AI Max+ 395") } },
-	{ CHIP(gfx1200, "Radeon RX 9060"), .cores = { GC(12, 0, 0) }, RDNA4(2, 8, 4, 16),
+	{ CHIP(gfx1200, "Radeon RX 9060"), .cores = { GC(12, 0, 0) },
+	  BLOCKS(GFX120_BLOCKS(4, 16)), RDNA(2, 8, 16), GFX12_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 44", "RX 9060", "RX 9060 XT") } },
-	{ CHIP(gfx1201, "Radeon RX 9070"), .cores = { GC(12, 0, 1) }, RDNA4(4, 8, 4, 32),
+	{ CHIP(gfx1201, "Radeon RX 9070"), .cores = { GC(12, 0, 1) },
+	  BLOCKS(GFX120_BLOCKS(4, 32)), RDNA(4, 8, 32), GFX12_CONTROL,
 	  .models = { MODEL(1, 0, "Navi 48", "RX 9070", "RX 9070 XT", "RX 9070 GRE",
 			    "AI PRO R9700") } },
 	{ }

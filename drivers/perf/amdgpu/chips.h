@@ -6,10 +6,7 @@
 #ifndef AMDGPU_PERF_CHIPS_H
 #define AMDGPU_PERF_CHIPS_H
 
-#include <linux/amdgpu_perf.h>
-#ifndef __KERNEL__
-#include <stdbool.h>
-#endif
+#include "ops.h"
 
 #define AMDGPU_PERF_MAX_BLOCKS 13
 #define AMDGPU_PERF_MAX_SLOTS  8

@@ -11,13 +11,10 @@
 	(AMDGPU_PERF_CONFIG_MAX | AMDGPU_PERF_CONFIG_MIN | AMDGPU_PERF_CONFIG_POPULATION)
 #define CONFIG_ALL                                                                         \
 	(AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM | AMDGPU_PERF_CONFIG_NOWAIT | \
-	 AMDGPU_PERF_CONFIG_YIELD | CONFIG_REDUCTIONS)
+	 AMDGPU_PERF_CONFIG_YIELD | AMDGPU_PERF_CONFIG_SYNC | CONFIG_REDUCTIONS)
 #define CONFIG2_ALL (AMDGPU_PERF_CONFIG2_SES | AMDGPU_PERF_CONFIG2_SAS | AMDGPU_PERF_CONFIG2_XCCS)
 
 #define UNNAMED BIT(15)
-
-/* On all GPUs together. */
-atomic_t amdgpu_perf_gated_events;
 
 /* An id that has no name may be anything: the worst is assumed. */
 static u16 catalog_flags(const struct amdgpu_perf_pmu *pmu, unsigned int id)
@@ -42,6 +39,8 @@ static int parse_key(struct amdgpu_perf_event *event, u64 config)
 		return -EINVAL;
 	if (config & AMDGPU_PERF_CONFIG_POPULATION)
 		return config & (AMDGPU_PERF_CONFIG_EVENT | AMDGPU_PERF_CONFIG_ACCUM) ? -EINVAL : 0;
+	if (config & AMDGPU_PERF_CONFIG_SYNC)
+		return -EINVAL;
 
 	event->key.id = FIELD_GET(AMDGPU_PERF_CONFIG_EVENT, config);
 	if (event->key.id > block->max_event)
@@ -121,6 +120,7 @@ struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf)
 	event->perf = perf;
 	event->pmu = pmu;
 	event->user = current_euid();
+	event->waits = !(perf->group_leader->attr.config & AMDGPU_PERF_CONFIG_NOWAIT);
 	INIT_LIST_HEAD(&event->node);
 	INIT_LIST_HEAD(&event->touched);
 	INIT_LIST_HEAD(&event->part_node);
@@ -175,10 +175,8 @@ static void tally(const struct amdgpu_perf_event *event, int change)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
-	if (event->flags & AMDGPU_PERF_GATED) {
+	if (event->flags & AMDGPU_PERF_GATED)
 		WRITE_ONCE(gpu->nr_gated, gpu->nr_gated + change);
-		atomic_add(change, &amdgpu_perf_gated_events);
-	}
 	WRITE_ONCE(gpu->nr_events, gpu->nr_events + change);
 }
 

@@ -15,16 +15,11 @@
 #include <linux/rwsem.h>
 #include <linux/wait.h>
 
-#include <asm/local.h>
-
 #include "account.h"
 #include "catalog.h"
-#include "pace.h"
+#include "perf-core.h"
 #include "sequence.h"
-
-/* How long a transport may take to answer, and to answer first when it must set the GPU up. */
-#define AMDGPU_PERF_TIMEOUT	  (5 * HZ)
-#define AMDGPU_PERF_SETUP_TIMEOUT (20 * HZ)
+#include "transport.h"
 
 /* The longest time between two samples of a running event. */
 #define AMDGPU_PERF_SAMPLE_PERIOD_NS NSEC_PER_SEC
@@ -32,18 +27,9 @@
 /* Pinned groups have rank 0, and the others this plus their yield term. */
 #define AMDGPU_PERF_PLAIN_RANK 1
 
-/* In place of a ticket: wait for a new sample of all events. */
-#define AMDGPU_PERF_NEW_SAMPLE 0
-
-struct amdgpu_perf_barrier;
-struct amdgpu_perf_reader;
-
-/* The way to a GPU's registers. */
-struct amdgpu_perf_transport {
-	/* Runs @batch and fills in its words and @reply. Sleeps, but not without limit. */
-	int (*run)(struct amdgpu_perf_transport *transport, struct amdgpu_perf_batch *batch,
-		   u32 flags, unsigned long timeout, struct amdgpu_perf_reply *reply);
-};
+/* What a session is for: counting at all, and counting gated events. */
+#define AMDGPU_PERF_SESSION_HOLD BIT(0)
+#define AMDGPU_PERF_SESSION_GATE BIT(1)
 
 /* One block of one GPU. */
 struct amdgpu_perf_pmu {
@@ -93,8 +79,10 @@ struct amdgpu_perf_event {
 	struct amdgpu_perf_key key;
 	/* The catalog's flags. */
 	u16 flags;
-	struct amdgpu_perf_barrier *barrier;
-	struct amdgpu_perf_reader *reader;
+	/* Its group is without the nowait term. */
+	bool waits;
+	/* For the functions of perf-core.h. */
+	struct amdgpu_perf_link *link;
 	kuid_t user;
 	/* The process that opened it, while it is on its PMU's list. */
 	struct pid *opener;
@@ -103,11 +91,6 @@ struct amdgpu_perf_event {
 	struct list_head part_node;
 	/* Another GPU has refused its part of the same sum, so this one never runs. */
 	bool spoiled;
-
-	/* Its CPU is changing its times, and a BPF program that interrupts must not. */
-	local_t updating;
-	/* What has been taken off perf's running time. */
-	u64 withheld_ns;
 
 	/* Under gpu->mutex. */
 	struct list_head node;
@@ -123,10 +106,7 @@ struct amdgpu_perf_event {
 	/* Goes up at each enabling, so that a batch planned before it is not applied. */
 	unsigned int epoch;
 	struct amdgpu_perf_account account;
-	struct amdgpu_perf_pace pace;
 	u64 pending;
-	/* Was disabled when its CPU began to go offline. */
-	bool parked;
 
 	unsigned int nr_sources;
 	struct amdgpu_perf_source sources[];
@@ -139,12 +119,14 @@ struct amdgpu_perf_gpu {
 	const struct amdgpu_perf_chip *chip;
 	const struct amdgpu_perf_catalog *catalog;
 	struct amdgpu_perf_topology topology;
+	/* One for each of the chip's blocks. */
 	struct amdgpu_perf_pmu pmus[AMDGPU_PERF_MAX_BLOCKS];
+	struct amdgpu_perf_pmu *pmus_end;
 	bool registered;
 	/* The process whose opening of an event last timed out. */
 	pid_t timed_out_tgid;
 
-	/* Held for reading while the transport runs a batch. */
+	/* Held for reading during a call of the transport. */
 	struct rw_semaphore transport_lock;
 	struct amdgpu_perf_transport *transport;
 	/* Goes up whenever a transport comes or goes. */
@@ -160,6 +142,12 @@ struct amdgpu_perf_gpu {
 	/* A ticket is served once a pass that began after it was drawn has ended. */
 	u64 drawn;
 	u64 served;
+	/* The ticket of the last enabling or disabling of an event that waits. */
+	u64 switch_ticket;
+	/* How many bursts of reads there have been; the last one's latest read, and its process. */
+	u64 bursts;
+	u64 read_ns;
+	pid_t reader;
 	bool sample_wanted;
 	/* An event was enabled or disabled since the last pass began. */
 	bool switched;
@@ -168,7 +156,7 @@ struct amdgpu_perf_gpu {
 	int takeover_error;
 	/* Why counting is not possible now, or 0. */
 	int error;
-	/* The request flags under which the GPU is ready to count, or 0. */
+	/* The AMDGPU_PERF_SESSION_* for which the GPU is ready, or 0. */
 	u32 session;
 	/* The worker's last word on whether the control register reads back. */
 	enum amdgpu_perf_check control_check;
@@ -201,9 +189,6 @@ struct amdgpu_perf_gpu {
 	u64 backoff_ns;
 };
 
-#define amdgpu_perf_for_each_pmu(pmu, gpu) \
-	for (pmu = (gpu)->pmus; pmu < (gpu)->pmus + (gpu)->chip->nr_blocks; pmu++)
-
 static inline struct amdgpu_perf_pmu *to_amdgpu_perf_pmu(struct pmu *pmu)
 {
 	return container_of(pmu, struct amdgpu_perf_pmu, pmu);
@@ -214,27 +199,18 @@ static inline bool amdgpu_perf_has(const struct amdgpu_perf_event *event, u64 co
 	return event->perf->attr.config & config_flag;
 }
 
+static inline bool amdgpu_perf_is_population(const struct perf_event *perf)
+{
+	return perf->attr.config & AMDGPU_PERF_CONFIG_POPULATION;
+}
+
 /* access.c */
-int amdgpu_perf_check_permission(struct perf_event *perf);
 bool amdgpu_perf_has_room(struct amdgpu_perf_gpu *gpu);
 unsigned int amdgpu_perf_list_clients(struct amdgpu_perf_gpu *gpu, pid_t *clients,
 				      unsigned int room);
-bool amdgpu_perf_may_hurry(struct amdgpu_perf_gpu *gpu);
 int amdgpu_perf_reach_gpu(struct amdgpu_perf_event *event);
 
-/* barrier.c */
-struct amdgpu_perf_barrier *amdgpu_perf_barrier_create(struct amdgpu_perf_gpu *gpu, bool leader);
-void amdgpu_perf_barrier_destroy(struct amdgpu_perf_barrier *barrier);
-bool amdgpu_perf_barrier_arm(struct amdgpu_perf_barrier *barrier, struct task_struct *task,
-			     u64 ticket);
-void amdgpu_perf_barrier_exit(void);
-
-/* bridge.c */
-int amdgpu_perf_bridge_init(void);
-void amdgpu_perf_bridge_exit(void);
-
 /* config.c */
-extern atomic_t amdgpu_perf_gated_events;
 struct amdgpu_perf_event *amdgpu_perf_event_create(struct perf_event *perf);
 int amdgpu_perf_event_link(struct amdgpu_perf_event *event);
 void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event);
@@ -242,30 +218,17 @@ void amdgpu_perf_event_unlink(struct amdgpu_perf_event *event);
 /* event.c */
 void amdgpu_perf_event_rebase(struct amdgpu_perf_event *event, int slot);
 void amdgpu_perf_event_collect(struct amdgpu_perf_event *event, int slot);
-void amdgpu_perf_event_catch_up(struct amdgpu_perf_event *event);
-void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now);
-void amdgpu_perf_event_withhold(struct amdgpu_perf_event *event);
-void amdgpu_perf_event_settle(struct amdgpu_perf_event *event);
-void amdgpu_perf_event_park(struct amdgpu_perf_event *event, bool park);
+void amdgpu_perf_event_report(struct amdgpu_perf_event *event, u64 now, u64 scheduled_ns);
 
 /* gpu.c */
-struct amdgpu_perf_gpu *amdgpu_perf_gpu_attach(const struct amdgpu_perf_announce *announce,
-					       struct amdgpu_perf_transport *transport);
-void amdgpu_perf_gpu_detach(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_gpus_migrate(unsigned int from, unsigned int to);
 void amdgpu_perf_gpus_destroy(void);
-
-/* last-read.c */
-struct amdgpu_perf_reader *amdgpu_perf_reader_get(struct amdgpu_perf_gpu *gpu);
-void amdgpu_perf_reader_put(struct amdgpu_perf_reader *reader);
-void amdgpu_perf_last_read_init(void);
-void amdgpu_perf_last_read_exit(void);
 
 /* lock.c */
 void amdgpu_perf_lock(struct amdgpu_perf_gpu *gpu) __acquires(&gpu->lock);
 void amdgpu_perf_unlock(struct amdgpu_perf_gpu *gpu) __releases(&gpu->lock);
-bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait,
-			    void (*action)(struct amdgpu_perf_event *event));
+bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait, u64 scheduled_ns,
+			    void (*action)(struct amdgpu_perf_event *event, u64 scheduled_ns));
 
 /* main.c */
 extern unsigned int amdgpu_perf_cpu;
@@ -303,18 +266,13 @@ int amdgpu_perf_session_take_over(struct amdgpu_perf_gpu *gpu);
 int amdgpu_perf_sysfs_create(struct amdgpu_perf_pmu *pmu);
 void amdgpu_perf_sysfs_destroy(struct amdgpu_perf_pmu *pmu);
 
-/* unbind.c */
-int amdgpu_perf_unbind_add_worker(void);
-int amdgpu_perf_unbind_init(void);
-void amdgpu_perf_unbind_exit(void);
-
 /* worker.c */
 int amdgpu_perf_worker_start(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_worker_stop(struct amdgpu_perf_gpu *gpu);
 void amdgpu_perf_wake_by(struct amdgpu_perf_gpu *gpu, u64 when);
 u64 amdgpu_perf_rested_ns(const struct amdgpu_perf_gpu *gpu);
 u64 amdgpu_perf_request(struct amdgpu_perf_gpu *gpu, bool probe);
-int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry);
+int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu);
 int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_faults);
 
 #endif /* AMDGPU_PERF_DRIVER_H */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
- * The GPUs that have been announced. Older kernels cannot unregister a PMU with
- * open events, so a GPU and its PMUs stay until the module is unloaded.
+ * The GPUs that transports have brought. A GPU and its PMUs stay until the module is
+ * unloaded, so that open events outlast an unbind, and count on when the GPU is back.
  */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
@@ -9,6 +9,7 @@
 #include <linux/pci.h>
 #include <linux/slab.h>
 #include <linux/string_helpers.h>
+#include <linux/vmalloc.h>
 
 #include "driver.h"
 
@@ -78,16 +79,16 @@ static void gpu_destroy(struct amdgpu_perf_gpu *gpu)
 {
 	struct amdgpu_perf_pmu *pmu;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
 		amdgpu_perf_pmu_unregister(pmu);
 	amdgpu_perf_worker_stop(gpu);
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		bitmap_free(pmu->live);
 		if (pmu->counters)
 			kvfree(pmu->counters->instances);
 	}
-	kvfree(gpu->batch);
-	kvfree(gpu);
+	vfree(gpu->batch);
+	vfree(gpu);
 }
 
 static int pmu_init(struct amdgpu_perf_gpu *gpu, unsigned int index)
@@ -127,7 +128,7 @@ static bool batches_fit(struct amdgpu_perf_gpu *gpu)
 	struct amdgpu_perf_pmu *pmu;
 	unsigned int flat;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		struct amdgpu_perf_counters *counters = pmu->counters;
 
 		counters->next.used = counters->block->nr_slots;
@@ -150,7 +151,7 @@ static int gpu_init(struct amdgpu_perf_gpu *gpu)
 	mutex_init(&gpu->mutex);
 	raw_spin_lock_init(&gpu->lock);
 
-	gpu->batch = kvzalloc(sizeof(*gpu->batch), GFP_KERNEL);
+	gpu->batch = vzalloc(sizeof(*gpu->batch));
 	if (!gpu->batch)
 		return -ENOMEM;
 	gpu->batch->chip = gpu->chip;
@@ -165,8 +166,8 @@ static int gpu_init(struct amdgpu_perf_gpu *gpu)
 	return err;
 }
 
-static struct amdgpu_perf_gpu *gpu_create(struct pci_dev *pdev,
-					  const struct amdgpu_perf_announce *announce,
+static struct amdgpu_perf_gpu *gpu_create(struct pci_dev *pdev, const char *name,
+					  const struct amdgpu_perf_topology *topology,
 					  struct amdgpu_perf_transport *transport)
 {
 	const struct amdgpu_perf_catalog *catalog = amdgpu_perf_catalogs;
@@ -174,26 +175,27 @@ static struct amdgpu_perf_gpu *gpu_create(struct pci_dev *pdev,
 	struct amdgpu_perf_gpu *gpu;
 	int err;
 
-	while (chip->name && strcmp(chip->name, announce->chip))
+	while (chip->name && strcmp(chip->name, name))
 		chip++;
-	while (catalog->chip && strcmp(catalog->chip, announce->chip))
+	while (catalog->chip && strcmp(catalog->chip, name))
 		catalog++;
 	if (!chip->name || !catalog->chip) {
 		pr_notice("%s gets no PMU: the counters of chip %*pE are not known\n",
-			  pci_name(pdev), (int)strlen(announce->chip), announce->chip);
+			  pci_name(pdev), (int)strlen(name), name);
 		return ERR_PTR(-ENODEV);
 	}
-	if (!topology_valid(chip, &announce->topology))
+	if (!topology_valid(chip, topology))
 		return ERR_PTR(-EINVAL);
 
-	gpu = kvzalloc(sizeof(*gpu), GFP_KERNEL);
+	gpu = vzalloc(sizeof(*gpu));
 	if (!gpu)
 		return ERR_PTR(-ENOMEM);
 	gpu->number = choose_number(pdev);
 	strscpy(gpu->address, pci_name(pdev), sizeof(gpu->address));
 	gpu->chip = chip;
+	gpu->pmus_end = gpu->pmus + chip->nr_blocks;
 	gpu->catalog = catalog;
-	gpu->topology = announce->topology;
+	gpu->topology = *topology;
 	gpu->transport = transport;
 
 	err = gpu_init(gpu);
@@ -217,8 +219,8 @@ static void set_transport(struct amdgpu_perf_gpu *gpu, struct amdgpu_perf_transp
 	amdgpu_perf_request(gpu, false);
 }
 
-static struct amdgpu_perf_gpu *gpu_attach(struct pci_dev *pdev,
-					  const struct amdgpu_perf_announce *announce,
+static struct amdgpu_perf_gpu *gpu_attach(struct pci_dev *pdev, const char *name,
+					  const struct amdgpu_perf_topology *topology,
 					  struct amdgpu_perf_transport *transport)
 {
 	struct amdgpu_perf_gpu *gpu;
@@ -228,8 +230,8 @@ static struct amdgpu_perf_gpu *gpu_attach(struct pci_dev *pdev,
 			continue;
 		if (gpu->transport)
 			return ERR_PTR(-EBUSY);
-		if (strcmp(gpu->chip->name, announce->chip) ||
-		    memcmp(&gpu->topology, &announce->topology, sizeof(gpu->topology))) {
+		if (strcmp(gpu->chip->name, name) ||
+		    memcmp(&gpu->topology, topology, sizeof(gpu->topology))) {
 			pr_warn("%s has other units than before; reload the module to count on it\n",
 				gpu->address);
 			return ERR_PTR(-EEXIST);
@@ -237,46 +239,36 @@ static struct amdgpu_perf_gpu *gpu_attach(struct pci_dev *pdev,
 		set_transport(gpu, transport);
 		return gpu;
 	}
-	return gpu_create(pdev, announce, transport);
+	return gpu_create(pdev, name, topology, transport);
 }
 
 /* Lets @transport serve a GPU, which gets its PMUs if it is new. */
-struct amdgpu_perf_gpu *amdgpu_perf_gpu_attach(const struct amdgpu_perf_announce *announce,
+struct amdgpu_perf_gpu *amdgpu_perf_gpu_attach(struct pci_dev *pdev, const char *chip,
+					       const struct amdgpu_perf_topology *topology,
 					       struct amdgpu_perf_transport *transport)
 {
-	struct amdgpu_perf_gpu *gpu = ERR_PTR(-ENXIO);
-	struct pci_dev *pdev;
+	struct amdgpu_perf_gpu *gpu;
 
-	if (announce->pci_bdf > U16_MAX || announce->chip[sizeof(announce->chip) - 1])
-		return ERR_PTR(-EINVAL);
-
-	pdev = pci_get_domain_bus_and_slot(announce->pci_domain, PCI_BUS_NUM(announce->pci_bdf),
-					   announce->pci_bdf & 0xff);
-	if (pdev && is_amd_gpu(pdev)) {
-		mutex_lock(&gpus_mutex);
-		gpu = gpu_attach(pdev, announce, transport);
-		mutex_unlock(&gpus_mutex);
-	}
-	pci_dev_put(pdev);
+	if (!is_amd_gpu(pdev))
+		return ERR_PTR(-ENXIO);
+	mutex_lock(&gpus_mutex);
+	gpu = gpu_attach(pdev, chip, topology, transport);
+	mutex_unlock(&gpus_mutex);
 	return gpu;
 }
 
-/* The transport must already be failing its batches: this waits for one that is under way. */
+/* The N of amdgpu_<block>_<N>. */
+unsigned int amdgpu_perf_gpu_number(const struct amdgpu_perf_gpu *gpu)
+{
+	return gpu->number;
+}
+
+/* This waits for a call of the transport that is under way. It does not release the GPU. */
 void amdgpu_perf_gpu_detach(struct amdgpu_perf_gpu *gpu)
 {
 	mutex_lock(&gpus_mutex);
 	set_transport(gpu, NULL);
 	mutex_unlock(&gpus_mutex);
-}
-
-static void park_events(struct amdgpu_perf_pmu *pmu, bool park)
-{
-	struct amdgpu_perf_event *event;
-
-	mutex_lock(&pmu->gpu->mutex);
-	list_for_each_entry(event, &pmu->events, node)
-		amdgpu_perf_event_park(event, park);
-	mutex_unlock(&pmu->gpu->mutex);
 }
 
 void amdgpu_perf_gpus_migrate(unsigned int from, unsigned int to)
@@ -285,13 +277,9 @@ void amdgpu_perf_gpus_migrate(unsigned int from, unsigned int to)
 	struct amdgpu_perf_pmu *pmu;
 
 	mutex_lock(&gpus_mutex);
-	list_for_each_entry(gpu, &gpus, node) {
-		amdgpu_perf_for_each_pmu(pmu, gpu) {
-			park_events(pmu, true);
-			perf_pmu_migrate_context(&pmu->pmu, from, to);
-			park_events(pmu, false);
-		}
-	}
+	list_for_each_entry(gpu, &gpus, node)
+		for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
+			amdgpu_perf_core_migrate(&pmu->pmu, from, to);
 	mutex_unlock(&gpus_mutex);
 }
 

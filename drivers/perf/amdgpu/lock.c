@@ -29,8 +29,8 @@ void amdgpu_perf_unlock(struct amdgpu_perf_gpu *gpu) __releases(&gpu->lock)
 	local_irq_restore(flags);
 }
 
-static bool call_locked(struct amdgpu_perf_event *event, bool may_wait,
-			void (*action)(struct amdgpu_perf_event *event))
+static bool call_locked(struct amdgpu_perf_event *event, bool may_wait, u64 scheduled_ns,
+			void (*action)(struct amdgpu_perf_event *event, u64 scheduled_ns))
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 
@@ -39,7 +39,7 @@ static bool call_locked(struct amdgpu_perf_event *event, bool may_wait,
 			return false;
 		raw_spin_lock(&gpu->lock);
 	}
-	action(event);
+	action(event, scheduled_ns);
 	raw_spin_unlock(&gpu->lock);
 	return true;
 }
@@ -49,13 +49,13 @@ static bool call_locked(struct amdgpu_perf_event *event, bool may_wait,
  * already inside the lock of any GPU and, unless it @may_wait, if another CPU is.
  * Interrupts are off.
  */
-bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait,
-			    void (*action)(struct amdgpu_perf_event *event))
+bool amdgpu_perf_try_locked(struct amdgpu_perf_event *event, bool may_wait, u64 scheduled_ns,
+			    void (*action)(struct amdgpu_perf_event *event, u64 scheduled_ns))
 {
 	bool done = false;
 
 	if (this_cpu_inc_return(depth) == 1)
-		done = call_locked(event, may_wait, action);
+		done = call_locked(event, may_wait, scheduled_ns, action);
 	this_cpu_dec(depth);
 	return done;
 }

@@ -6,7 +6,6 @@
 #include <linux/module.h>
 
 #include "driver.h"
-#include "probes.h"
 
 unsigned int amdgpu_perf_cpu;
 module_param_named(cpu, amdgpu_perf_cpu, uint, 0444);
@@ -45,32 +44,21 @@ static int __init amdgpu_perf_init(void)
 	if (hotplug_state < 0)
 		return hotplug_state;
 
-	err = amdgpu_perf_unbind_init();
-	if (err)
-		goto remove_hotplug;
-	amdgpu_perf_probes_init();
-	amdgpu_perf_last_read_init();
-	err = amdgpu_perf_bridge_init();
-	if (!err)
-		return 0;
-
-	amdgpu_perf_last_read_exit();
-	amdgpu_perf_probes_exit();
-	amdgpu_perf_unbind_exit();
-remove_hotplug:
-	cpuhp_remove_state_nocalls(hotplug_state);
+	amdgpu_perf_core_init();
+	err = amdgpu_perf_transport_init();
+	if (err) {
+		amdgpu_perf_core_exit();
+		cpuhp_remove_state_nocalls(hotplug_state);
+	}
 	return err;
 }
 module_init(amdgpu_perf_init);
 
 static void __exit amdgpu_perf_exit(void)
 {
-	amdgpu_perf_bridge_exit();
-	amdgpu_perf_last_read_exit();
-	amdgpu_perf_probes_exit();
-	amdgpu_perf_unbind_exit();
+	amdgpu_perf_transport_exit();
 	cpuhp_remove_state_nocalls(hotplug_state);
-	amdgpu_perf_barrier_exit();
+	amdgpu_perf_core_exit();
 	amdgpu_perf_gpus_destroy();
 }
 module_exit(amdgpu_perf_exit);

@@ -11,10 +11,6 @@ bool amdgpu_perf_verify = true;
 module_param_named(verify, amdgpu_perf_verify, bool, 0644);
 MODULE_PARM_DESC(verify, "Read back control registers to notice resets and other profilers");
 
-#define for_each_event(event, pmu, gpu)    \
-	amdgpu_perf_for_each_pmu(pmu, gpu) \
-		list_for_each_entry(event, &(pmu)->events, node)
-
 struct pass {
 	u32 flags;
 	/* Every live event is sampled, not only those that start or stop. */
@@ -49,15 +45,14 @@ static u64 sample_due(struct amdgpu_perf_gpu *gpu)
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
-	for_each_event(event, pmu, gpu) {
-		if (!event->account.live)
-			continue;
-		due = min(due, gpu->sampled_ns + min_t(u64, AMDGPU_PERF_SAMPLE_PERIOD_NS,
-						       fill_ns(event) / 3));
-		if (event->barrier)
-			due = min(due,
-				  max(rested, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,
-								   gpu->latency_ns)));
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
+		list_for_each_entry(event, &pmu->events, node) {
+			if (!event->account.live)
+				continue;
+			due = min(due, gpu->sampled_ns + min_t(u64, AMDGPU_PERF_SAMPLE_PERIOD_NS,
+							       fill_ns(event) / 3));
+			due = min(due, max(rested, amdgpu_perf_core_sample_due(event)));
+		}
 	}
 	return due;
 }
@@ -71,10 +66,12 @@ static void take_roles(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	amdgpu_perf_lock(gpu);
 	pass->begun_ns = ktime_get_ns();
 	pass->full |= pass->begun_ns >= sample_due(gpu);
-	for_each_event(event, pmu, gpu) {
-		event->role.epoch = event->epoch;
-		event->role.on = event->account.on;
-		event->role.live = event->account.live;
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
+		list_for_each_entry(event, &pmu->events, node) {
+			event->role.epoch = event->epoch;
+			event->role.on = event->account.on;
+			event->role.live = event->account.live;
+		}
 	}
 	amdgpu_perf_unlock(gpu);
 }
@@ -89,12 +86,14 @@ static bool restart_ahead(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
-	for_each_event(event, pmu, gpu) {
-		if (event->rank > pass->leading)
-			continue;
-		starting |= event->role.scheduled && !event->role.live;
-		coming |= !event->role.epoch && slot_of(event) < 0 &&
-			  amdgpu_perf_layout_find(&pmu->counters->next, event->key) >= 0;
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
+		list_for_each_entry(event, &pmu->events, node) {
+			if (event->rank > pass->leading)
+				continue;
+			starting |= event->role.scheduled && !event->role.live;
+			coming |= !event->role.epoch && slot_of(event) < 0 &&
+				  amdgpu_perf_layout_find(&pmu->counters->next, event->key) >= 0;
+		}
 	}
 	return starting && coming;
 }
@@ -106,7 +105,7 @@ static void schedule_events(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	struct amdgpu_perf_pmu *pmu;
 
 	pass->leading = amdgpu_perf_leading_rank(gpu);
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		if (rotate && pmu->multiplexed)
 			amdgpu_perf_rotate(pmu);
 		pass->restart |= amdgpu_perf_schedule(pmu, pass->leading);
@@ -173,7 +172,7 @@ static void plan(struct amdgpu_perf_gpu *gpu, struct pass *pass)
 	pass->restart |= verify && amdgpu_perf_batch_runs_untried(gpu->batch);
 	pass->full |= pass->restart;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		bool all;
 
 		if (!pass->restart)
@@ -278,24 +277,28 @@ static void apply(struct amdgpu_perf_gpu *gpu, const struct pass *pass)
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
-	for_each_event(event, pmu, gpu) {
-		bool settle;
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
+		list_for_each_entry(event, &pmu->events, node) {
+			bool settle;
 
-		amdgpu_perf_lock(gpu);
-		settle = event->role.epoch == event->epoch && credit(event, pass);
-		amdgpu_perf_unlock(gpu);
-		if (settle)
-			amdgpu_perf_event_settle(event);
+			amdgpu_perf_lock(gpu);
+			settle = event->role.epoch == event->epoch && credit(event, pass);
+			amdgpu_perf_unlock(gpu);
+			if (settle)
+				amdgpu_perf_core_settle(event);
+		}
 	}
 
 	if (pass->restart)
 		amdgpu_perf_batch_started(gpu->batch);
 
-	for_each_event(event, pmu, gpu) {
-		amdgpu_perf_lock(gpu);
-		if (event->role.epoch == event->epoch)
-			open_window(event, pass);
-		amdgpu_perf_unlock(gpu);
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
+		list_for_each_entry(event, &pmu->events, node) {
+			amdgpu_perf_lock(gpu);
+			if (event->role.epoch == event->epoch)
+				open_window(event, pass);
+			amdgpu_perf_unlock(gpu);
+		}
 	}
 }
 

@@ -6,28 +6,23 @@
 #include <linux/module.h>
 #include <linux/slab.h>
 
-#include "compat.h"
 #include "driver.h"
 
 #define DEFAULT_ROTATION_MS 100
 /* Time for a client that does not wait to switch all its events, for one batch to serve. */
 #define NOWAIT_DELAY_NS	    (50 * NSEC_PER_MSEC)
 
-static bool is_population(const struct perf_event *perf)
-{
-	return perf->attr.config & AMDGPU_PERF_CONFIG_POPULATION;
-}
-
 static void event_destroy(struct perf_event *perf)
 {
 	struct amdgpu_perf_event *event = perf->pmu_private;
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
+	bool was_linked = !list_empty(&event->node);
 
 	amdgpu_perf_merged_forget(event);
-	amdgpu_perf_reader_put(event->reader);
-	amdgpu_perf_barrier_destroy(event->barrier);
-	if (!list_empty(&event->node)) {
+	if (was_linked)
 		amdgpu_perf_event_unlink(event);
+	amdgpu_perf_core_detach(event);
+	if (was_linked) {
 		/*
 		 * The last close returns with the GPU as it was found, except in
 		 * a task that was killed: no second signal could end its wait.
@@ -43,24 +38,10 @@ static void event_destroy(struct perf_event *perf)
 
 static int prepare_to_count(struct amdgpu_perf_event *event)
 {
-	struct perf_event *leader = event->perf->group_leader;
-	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
-	int err;
+	int err = amdgpu_perf_event_link(event) ?: amdgpu_perf_core_attach(event);
 
-	err = amdgpu_perf_event_link(event);
 	if (err)
 		return err;
-
-	if (!(leader->attr.config & AMDGPU_PERF_CONFIG_NOWAIT)) {
-		event->barrier = amdgpu_perf_barrier_create(gpu, leader == event->perf);
-		if (!event->barrier)
-			return -ENOMEM;
-		if (leader == event->perf) {
-			event->reader = amdgpu_perf_reader_get(gpu);
-			if (!event->reader)
-				return -ENOMEM;
-		}
-	}
 
 	err = amdgpu_perf_reach_gpu(event);
 	/* As part of a sum it opens anyway: it does not run, and perf marks the sum. */
@@ -75,13 +56,14 @@ static int open_event(struct perf_event *perf)
 	if (IS_ERR(event))
 		return PTR_ERR(event);
 	perf->pmu_private = event;
-	if (is_population(perf))
-		return 0;
+	if (amdgpu_perf_is_population(perf))
+		err = amdgpu_perf_core_attach(event);
+	else
+		err = amdgpu_perf_merged_refusal(perf) ?: prepare_to_count(event);
 
-	err = amdgpu_perf_merged_refusal(perf) ?: prepare_to_count(event);
 	if (err)
 		event_destroy(perf);
-	else
+	else if (!amdgpu_perf_is_population(perf))
 		amdgpu_perf_merged_remember(event);
 	return err;
 }
@@ -102,15 +84,20 @@ static int event_init(struct perf_event *perf)
 	if (perf->cgrp)
 		return -EINVAL;
 #endif
-	err = amdgpu_perf_check_permission(perf);
+	/*
+	 * The core makes this check only after event_init(), by when the GPU would have
+	 * been woken and its clocks pinned. And perf, refused at first, tries again with
+	 * exclude_kernel: that must not be told EINVAL in place of EACCES.
+	 */
+	err = amdgpu_perf_core_allow(perf);
 	if (err)
 		return err;
 	/* The core would refuse these too, but only after the GPU had been woken for nothing. */
 	if (event_has_any_exclude_flag(perf) || leader->group_leader != leader)
 		return -EINVAL;
 	/* A group is read with its leader's times, which must therefore be those of all. */
-	if (leader != perf &&
-	    (leader->pmu != perf->pmu || is_population(leader) != is_population(perf)))
+	if (leader != perf && (leader->pmu != perf->pmu || amdgpu_perf_is_population(leader) !=
+								   amdgpu_perf_is_population(perf)))
 		return -EINVAL;
 
 	err = open_event(perf);
@@ -184,40 +171,22 @@ static void commit_population(struct amdgpu_perf_event *event)
 	}
 }
 
-/*
- * Whoever enables or disables an event holds its context's mutex, whether it
- * runs this itself or waits on another CPU for the IPI that does.
- */
-static bool hold_caller(struct amdgpu_perf_event *event, u64 ticket)
-{
-	struct task_struct *task = amdgpu_perf_mutex_owner(&event->perf->ctx->mutex);
-
-	return !event->barrier || (task && !(task->flags & PF_EXITING) &&
-				   amdgpu_perf_barrier_arm(event->barrier, task, ticket));
-}
-
 static void commit(struct amdgpu_perf_event *event, u64 now)
 {
 	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
 	u64 ticket = ++gpu->drawn;
 
 	gpu->switched = true;
-	amdgpu_perf_wake_by(gpu, event->barrier ? now : now + NOWAIT_DELAY_NS);
+	if (event->waits)
+		gpu->switch_ticket = ticket;
+	amdgpu_perf_wake_by(gpu, event->waits ? now : now + NOWAIT_DELAY_NS);
 	if (event->added) {
 		event->epoch++;
 		amdgpu_perf_account_enable(&event->account, now,
-					   !gpu->error && hold_caller(event, ticket));
-		amdgpu_perf_pace_enable(&event->pace, now);
-		return;
-	}
-
-	amdgpu_perf_account_disable(&event->account, now);
-	if (event->account.live) {
-		/* Anyone who reads before the last sample is in sees that it is missing. */
-		amdgpu_perf_event_withhold(event);
-		hold_caller(event, ticket);
+					   amdgpu_perf_core_enabling(event, ticket, now));
 	} else {
-		amdgpu_perf_event_report(event, now);
+		amdgpu_perf_account_disable(&event->account, now);
+		amdgpu_perf_core_disabled(event, ticket, now);
 	}
 }
 
@@ -243,12 +212,10 @@ static void pmu_enable(struct pmu *perf_pmu)
 		list_del_init(&event->touched);
 		if (event->added == event->account.on)
 			continue;
-		local_inc(&event->updating);
-		if (is_population(event->perf))
+		if (amdgpu_perf_is_population(event->perf))
 			commit_population(event);
 		else
 			commit(event, now);
-		local_dec(&event->updating);
 	}
 	amdgpu_perf_unlock(pmu->gpu);
 }
@@ -257,40 +224,16 @@ static void pmu_disable(struct pmu *perf_pmu)
 {
 }
 
-static void report_to_reader(struct amdgpu_perf_event *event)
-{
-	struct amdgpu_perf_gpu *gpu = event->pmu->gpu;
-	u64 now = ktime_get_mono_fast_ns();
-
-	amdgpu_perf_event_report(event, now);
-	if (event->barrier && amdgpu_perf_pace_read(&event->pace, now))
-		amdgpu_perf_wake_by(gpu, amdgpu_perf_pace_due(&event->pace, gpu->sampled_ns,
-							      gpu->latency_ns));
-}
-
-/*
- * read() gets here with the context's lock held. A BPF program gets here from anywhere,
- * and may hold what the holder of gpu->lock is waiting for. If it finds that lock taken,
- * it gets the old count with the old running time, and its next read catches up.
- *
- * perf does not say who is reading. The sign of a read() is that the context's lock is held.
- */
 static void event_read(struct perf_event *perf)
 {
 	struct amdgpu_perf_event *event = perf->pmu_private;
-	bool may_wait = !in_nmi() && raw_spin_is_locked(&perf->ctx->lock);
 
-	if (is_population(perf)) {
+	if (amdgpu_perf_is_population(perf)) {
 		local64_add(event->nr_sources, &perf->count);
 		event->pending = 0;
-		return;
+	} else {
+		amdgpu_perf_core_read(event);
 	}
-	if (local_inc_return(&event->updating) == 1) {
-		amdgpu_perf_event_catch_up(event);
-		if (!amdgpu_perf_try_locked(event, may_wait, report_to_reader))
-			amdgpu_perf_event_withhold(event);
-	}
-	local_dec(&event->updating);
 }
 
 int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu)
@@ -311,6 +254,7 @@ int amdgpu_perf_pmu_register(struct amdgpu_perf_pmu *pmu)
 		.stop = ignore_throttling,
 		.read = event_read,
 	};
+	amdgpu_perf_core_extend(&pmu->pmu);
 	err = amdgpu_perf_sysfs_create(pmu);
 	if (!err)
 		err = perf_pmu_register(&pmu->pmu, pmu->name, -1);
@@ -323,6 +267,6 @@ void amdgpu_perf_pmu_unregister(struct amdgpu_perf_pmu *pmu)
 {
 	if (!pmu->sysfs)
 		return;
-	perf_pmu_unregister(&pmu->pmu);
+	amdgpu_perf_core_unregister(&pmu->pmu);
 	amdgpu_perf_sysfs_destroy(pmu);
 }

@@ -15,10 +15,15 @@
 /* Pinned groups, and then those of each value of the yield term. */
 #define NR_RANKS (2 + (AMDGPU_PERF_CONFIG_YIELD >> AMDGPU_PERF_CONFIG_YIELD_SHIFT))
 
-#define for_each_in_group(member, first)                                                   \
-	for (member = (first); !list_entry_is_head(member, &(first)->pmu->events, node) && \
-			       member->group == (first)->group;                            \
-	     member = list_next_entry(member, node))
+/* The member after @event in its group, or NULL. */
+static struct amdgpu_perf_event *next_member(struct amdgpu_perf_event *event)
+{
+	struct amdgpu_perf_event *next = list_next_entry(event, node);
+
+	return !list_is_last(&event->node, &event->pmu->events) && next->group == event->group ?
+		       next :
+		       NULL;
+}
 
 /* Schedules the enabled events of @first's group, all or none. */
 static bool schedule_group(struct amdgpu_perf_event *first)
@@ -28,11 +33,11 @@ static bool schedule_group(struct amdgpu_perf_event *first)
 	struct amdgpu_perf_event *member;
 	bool fits = true;
 
-	for_each_in_group(member, first)
+	for (member = first; member; member = next_member(member))
 		if (member->role.on)
 			fits &= amdgpu_perf_layout_add(&layout, counters->block->nr_slots,
 						       member->key);
-	for_each_in_group(member, first)
+	for (member = first; member; member = next_member(member))
 		member->role.scheduled = fits && member->role.on;
 
 	if (fits)
@@ -62,7 +67,7 @@ unsigned int amdgpu_perf_leading_rank(struct amdgpu_perf_gpu *gpu)
 	struct amdgpu_perf_event *event;
 	struct amdgpu_perf_pmu *pmu;
 
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
 		list_for_each_entry(event, &pmu->events, node)
 			if (event->role.on)
 				rank = min_t(unsigned int, rank, event->rank);
@@ -115,7 +120,7 @@ void amdgpu_perf_schedule_in_place(struct amdgpu_perf_pmu *pmu, unsigned int lea
 		if (event->group != group) {
 			group = event->group;
 			in_place = true;
-			for_each_in_group(member, event)
+			for (member = event; member; member = next_member(member))
 				in_place &= !member->role.on ||
 					    amdgpu_perf_layout_find(&pmu->counters->layout,
 								    member->key) >= 0;
@@ -136,7 +141,7 @@ void amdgpu_perf_rotate(struct amdgpu_perf_pmu *pmu)
 		if (event->group != group) {
 			group = event->group;
 			ran = false;
-			for_each_in_group(member, event)
+			for (member = event; member; member = next_member(member))
 				ran |= member->role.scheduled;
 		}
 		if (ran)

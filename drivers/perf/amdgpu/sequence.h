@@ -120,11 +120,6 @@ struct amdgpu_perf_outcome {
 	enum amdgpu_perf_reading worst;
 };
 
-static inline unsigned int amdgpu_perf_op_words(const struct amdgpu_perf_op *op)
-{
-	return op->type == AMDGPU_PERF_OP_TIME ? 2 : op->type == AMDGPU_PERF_OP_READ;
-}
-
 /* sequence.c */
 void amdgpu_perf_batch_clear(struct amdgpu_perf_batch *batch);
 void amdgpu_perf_batch_forget_trials(struct amdgpu_perf_batch *batch, bool passed_too);

@@ -30,7 +30,7 @@ static int fail(struct amdgpu_perf_gpu *gpu, int error, const char *why)
 		pr_warn_ratelimited("GPU %u (%s) is not being counted: %s (%d)\n", gpu->number,
 				    gpu->address, why, error);
 
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		pmu->counters->layout.used = 0;
 		list_for_each_entry(event, &pmu->events, node) {
 			bool unsettled;
@@ -40,13 +40,13 @@ static int fail(struct amdgpu_perf_gpu *gpu, int error, const char *why)
 			amdgpu_perf_account_close(&event->account);
 			amdgpu_perf_unlock(gpu);
 			if (unsettled)
-				amdgpu_perf_event_settle(event);
+				amdgpu_perf_core_settle(event);
 		}
 	}
 
 	amdgpu_perf_lock(gpu);
 	/* Nobody waits any longer, not even for an event that was enabled just now. */
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
 		list_for_each_entry(event, &pmu->events, node)
 			amdgpu_perf_account_close(&event->account);
 	WRITE_ONCE(gpu->session, 0);
@@ -59,20 +59,41 @@ static int fail(struct amdgpu_perf_gpu *gpu, int error, const char *why)
 	return error;
 }
 
-static int transmit(struct amdgpu_perf_gpu *gpu, u32 flags, struct amdgpu_perf_reply *reply)
+/* What the transport said beside the words of a batch. */
+struct reply {
+	struct amdgpu_perf_census census;
+	bool alone;
+};
+
+static int call_transport(struct amdgpu_perf_gpu *gpu, u32 flags, struct reply *reply)
 {
-	unsigned long timeout = flags && !gpu->session ? AMDGPU_PERF_SETUP_TIMEOUT :
-							 AMDGPU_PERF_TIMEOUT;
+	const struct amdgpu_perf_work work = { gpu->batch->ops, gpu->batch->nr_ops };
+	struct amdgpu_perf_transport *transport = gpu->transport;
+	int err = 0;
+
+	gpu->held = flags;
+	if (!flags)
+		return transport->ops->release(transport, &work);
+
+	if (flags != gpu->session)
+		err = transport->ops->hold(transport, flags & AMDGPU_PERF_SESSION_GATE);
+	err = err ?: transport->ops->run(transport, &work, gpu->batch->words);
+	if (!err)
+		reply->alone = amdgpu_perf_take_census(transport, ktime_get_ns(), &reply->census);
+	return err;
+}
+
+/* Runs the GPU's batch in a session with @flags, or without any as the last of one. */
+static int transmit(struct amdgpu_perf_gpu *gpu, u32 flags, struct reply *reply)
+{
 	int err = -ENODEV;
 
 	if (WARN_ON_ONCE(gpu->batch->overflow))
 		return -E2BIG;
 
 	down_read(&gpu->transport_lock);
-	if (gpu->transport && gpu->generation == gpu->seen_generation) {
-		err = gpu->transport->run(gpu->transport, gpu->batch, flags, timeout, reply);
-		gpu->held = flags & AMDGPU_PERF_REQUEST_HOLD;
-	}
+	if (gpu->transport && gpu->generation == gpu->seen_generation)
+		err = call_transport(gpu, flags, reply);
 	up_read(&gpu->transport_lock);
 	return err;
 }
@@ -112,7 +133,7 @@ static void publish_checks(struct amdgpu_perf_gpu *gpu)
 	struct amdgpu_perf_pmu *pmu;
 
 	publish_check(gpu, &gpu->control_check, gpu->batch->control_check, "CP_PERFMON_CNTL", "");
-	amdgpu_perf_for_each_pmu(pmu, gpu) {
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++) {
 		enum amdgpu_perf_check found = pmu->counters->check;
 
 		if (found == AMDGPU_PERF_CHECK_PARTIAL && found != pmu->select_check)
@@ -123,16 +144,12 @@ static void publish_checks(struct amdgpu_perf_gpu *gpu)
 }
 
 static int run(struct amdgpu_perf_gpu *gpu, u32 flags, struct amdgpu_perf_outcome *outcome,
-	       struct amdgpu_perf_reply *reply)
+	       struct reply *reply)
 {
 	int err = transmit(gpu, flags, reply);
 
-	if (err == -ENODEV)
-		return fail(gpu, err, "amdgpu-perfd is not serving it");
-	if (err == -ETIMEDOUT)
-		return fail(gpu, err, "no answer from it or from amdgpu-perfd");
 	if (err)
-		return fail(gpu, err, "amdgpu-perfd cannot use it; see its log");
+		return fail(gpu, err, amdgpu_perf_transport_explain(err));
 
 	*outcome = amdgpu_perf_batch_decode(gpu->batch, ktime_get_ns());
 	if (outcome->worst == AMDGPU_PERF_READING_NONSENSE)
@@ -154,7 +171,7 @@ static int yield_counters(struct amdgpu_perf_gpu *gpu, const struct amdgpu_perf_
 	 */
 	bool ours = !outcome->stopped && !outcome->foreign && !gpu->backoff_ns;
 	unsigned long stopped = outcome->stopped;
-	struct amdgpu_perf_reply reply;
+	struct reply reply;
 	unsigned int xcc;
 
 	fail(gpu, -EBUSY, "another profiler or a reset has changed its counters");
@@ -168,7 +185,7 @@ static int yield_counters(struct amdgpu_perf_gpu *gpu, const struct amdgpu_perf_
 	else
 		for_each_set_bit(xcc, &stopped, gpu->topology.xccs)
 			amdgpu_perf_batch_stop(gpu->batch, xcc);
-	gpu->started = gpu->batch->nr_ops ? transmit(gpu, AMDGPU_PERF_REQUEST_HOLD, &reply) : ours;
+	gpu->started = gpu->batch->nr_ops ? transmit(gpu, AMDGPU_PERF_SESSION_HOLD, &reply) : ours;
 	return -EBUSY;
 }
 
@@ -184,7 +201,7 @@ static u64 growth(u64 *total, u64 now)
 int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
 			    struct amdgpu_perf_outcome *outcome, struct amdgpu_perf_census *change)
 {
-	struct amdgpu_perf_reply reply;
+	struct reply reply;
 	int err = run(gpu, flags, outcome, &reply);
 
 	if (err)
@@ -212,15 +229,14 @@ static void follow_transport(struct amdgpu_perf_gpu *gpu)
 	gpu->held = false;
 	amdgpu_perf_batch_forget_trials(gpu->batch, true);
 	if (gpu->session)
-		fail(gpu, -ENODEV, "amdgpu-perfd is not serving it");
+		fail(gpu, -ENODEV, amdgpu_perf_transport_explain(-ENODEV));
 	gpu->retry_ns = 0;
 }
 
 static bool begin(struct amdgpu_perf_gpu *gpu, u32 flags, bool force)
 {
 	struct amdgpu_perf_outcome outcome;
-	struct amdgpu_perf_reply reply;
-	bool alone;
+	struct reply reply;
 
 	amdgpu_perf_batch_clear(gpu->batch);
 	if (READ_ONCE(amdgpu_perf_verify))
@@ -229,14 +245,13 @@ static bool begin(struct amdgpu_perf_gpu *gpu, u32 flags, bool force)
 		return false;
 
 	/* Counters that a profiler left running when it died are nobody's. */
-	alone = reply.flags & AMDGPU_PERF_REPLY_ALONE;
 	gpu->started |= force;
-	if (outcome.running && !gpu->started && !alone) {
+	if (outcome.running && !gpu->started && !reply.alone) {
 		fail(gpu, -EBUSY, "another profiler is using its counters");
 		return false;
 	}
 	/* Another profiler could spoil a trial, and so turn off the check that would notice it. */
-	amdgpu_perf_batch_forget_trials(gpu->batch, alone);
+	amdgpu_perf_batch_forget_trials(gpu->batch, reply.alone);
 
 	if (gpu->error)
 		pr_info_ratelimited("GPU %u (%s) is being counted again\n", gpu->number,
@@ -249,12 +264,12 @@ static bool begin(struct amdgpu_perf_gpu *gpu, u32 flags, bool force)
 /* If the GPU cannot be reached now, its counters are stopped when a transport comes. */
 static void end(struct amdgpu_perf_gpu *gpu)
 {
-	struct amdgpu_perf_reply reply;
+	struct reply reply;
 	struct amdgpu_perf_pmu *pmu;
 
 	/* An event that opens from here on waits for a new session. */
 	set_state(gpu, 0, gpu->error);
-	amdgpu_perf_for_each_pmu(pmu, gpu)
+	for (pmu = gpu->pmus; pmu < gpu->pmus_end; pmu++)
 		pmu->counters->layout.used = 0;
 
 	if (gpu->held || (gpu->started && !gpu->retry_ns)) {
@@ -306,11 +321,11 @@ int amdgpu_perf_session_take_over(struct amdgpu_perf_gpu *gpu)
  * @gpu: the GPU
  * @urgent: do not wait out the pause that follows a fault
  *
- * Return: the request flags to count with, or 0 if there is nothing to do now.
+ * Return: the AMDGPU_PERF_SESSION_* to count with, or 0 if there is nothing to do now.
  */
 u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent)
 {
-	u32 flags = AMDGPU_PERF_REQUEST_HOLD;
+	u32 flags = AMDGPU_PERF_SESSION_HOLD;
 
 	follow_transport(gpu);
 	follow_takeover(gpu, flags);
@@ -320,7 +335,7 @@ u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent)
 	}
 
 	if (READ_ONCE(gpu->nr_gated))
-		flags |= AMDGPU_PERF_REQUEST_GATE;
+		flags |= AMDGPU_PERF_SESSION_GATE;
 	if (gpu->session)
 		return flags;
 	return (urgent || ktime_get_ns() >= gpu->retry_ns) && begin(gpu, flags, false) ? flags : 0;

@@ -44,13 +44,13 @@ static ssize_t format_show(struct device *dev, struct device_attribute *attr, ch
 	(&((struct format_attribute[]){ { __ATTR(name, 0444, format_show, NULL), #field, mask } }) \
 		  ->attr.attr)
 
-/* A flag for bit @n of a mask. */
-#define FLAG(name, n, field, mask) FORMAT(name##n, field, ((mask) & -(mask)) << (n))
+/* A flag for bit @n of the mask that starts at @shift. */
+#define FLAG(name, n, field, shift) FORMAT(name##n, field, BIT_ULL((shift) + (n)))
 
-#define INST(n) FLAG(inst, n, config1, AMDGPU_PERF_CONFIG1_INSTANCES)
-#define SE(n)	FLAG(se, n, config2, AMDGPU_PERF_CONFIG2_SES)
-#define SA(n)	FLAG(sa, n, config2, AMDGPU_PERF_CONFIG2_SAS)
-#define XCC(n)	FLAG(xcc, n, config2, AMDGPU_PERF_CONFIG2_XCCS)
+#define INST(n) FLAG(inst, n, config1, 0)
+#define SE(n)	FLAG(se, n, config2, AMDGPU_PERF_CONFIG2_SE_SHIFT)
+#define SA(n)	FLAG(sa, n, config2, AMDGPU_PERF_CONFIG2_SA_SHIFT)
+#define XCC(n)	FLAG(xcc, n, config2, AMDGPU_PERF_CONFIG2_XCC_SHIFT)
 
 /*
  * Instances are flags, as perf encodes "inst=0" just like no term at all. Every
@@ -200,15 +200,6 @@ static ssize_t cpumask_show(struct device *dev, struct device_attribute *attr, c
 }
 static DEVICE_ATTR_RO(cpumask);
 
-/* Read, not written, since whoever may count must be able to, even where /sys is read-only. */
-static ssize_t sync_show(struct device *dev, struct device_attribute *attr, char *page)
-{
-	struct amdgpu_perf_gpu *gpu = to_pmu(dev)->gpu;
-
-	return amdgpu_perf_sync(gpu, amdgpu_perf_may_hurry(gpu)) ?: sysfs_emit(page, "1\n");
-}
-static DEVICE_ATTR_RO(sync);
-
 /* The processes whose events may take counters from an event that does not yield. */
 static ssize_t clients_show(struct device *dev, struct device_attribute *attr, char *page)
 {
@@ -224,9 +215,10 @@ static ssize_t clients_show(struct device *dev, struct device_attribute *attr, c
 static DEVICE_ATTR_RO(clients);
 
 static struct attribute *top_attrs[] = {
-	&dev_attr_control_check.attr, &dev_attr_cpumask.attr, &dev_attr_identifier.attr,
-	&dev_attr_select_check.attr,  &dev_attr_state.attr,   &dev_attr_sync.attr,
-	&dev_attr_take_over.attr,     &dev_attr_clients.attr, NULL,
+	&dev_attr_control_check.attr, &dev_attr_cpumask.attr,
+	&dev_attr_identifier.attr,    &dev_attr_select_check.attr,
+	&dev_attr_state.attr,	      &dev_attr_take_over.attr,
+	&dev_attr_clients.attr,	      NULL,
 };
 
 static const struct attribute_group top_group = {

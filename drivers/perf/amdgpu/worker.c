@@ -75,21 +75,17 @@ int amdgpu_perf_wait(struct amdgpu_perf_gpu *gpu, u64 ticket, bool through_fault
 }
 
 /*
- * Waits until all that was asked for has happened, and every running event has a new
- * sample. Without @hurry, that sample comes no sooner than it would have anyway. After an
- * enabling or disabling it comes at once, as it does for an event that waits by itself.
+ * Waits until all that was asked for has happened, and every running event has a new sample.
+ * After an enabling or disabling that comes at once, as it does for an event that waits.
  */
-int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu, bool hurry)
+int amdgpu_perf_sync(struct amdgpu_perf_gpu *gpu)
 {
 	u64 ticket;
 
 	amdgpu_perf_lock(gpu);
 	ticket = ++gpu->drawn;
 	gpu->sample_wanted = true;
-	if (hurry)
-		amdgpu_perf_wake_by(gpu, gpu->switched ? 0 : amdgpu_perf_rested_ns(gpu));
-	else
-		amdgpu_perf_wake_by(gpu, gpu->ended_ns + AMDGPU_PERF_SAMPLE_PERIOD_NS);
+	amdgpu_perf_wake_by(gpu, gpu->switched ? 0 : amdgpu_perf_rested_ns(gpu));
 	amdgpu_perf_unlock(gpu);
 	return amdgpu_perf_wait(gpu, ticket, false);
 }

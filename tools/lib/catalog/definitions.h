@@ -3,6 +3,8 @@
 #ifndef CATALOG_DEFINITIONS_H
 #define CATALOG_DEFINITIONS_H
 
+#include <util/util.h>
+
 #include "catalog.h"
 
 #define DEFINITIONS_MAX_FILES	    64

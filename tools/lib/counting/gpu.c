@@ -2,9 +2,15 @@
 /* Finds the GPUs and their PMUs in sysfs. */
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+#include <linux/perf_event.h>
+
+#include <status/status.h>
 
 #include "gpu.h"
 
@@ -128,6 +134,7 @@ struct gpu *gpu_imagine(const struct amdgpu_perf_chip *chip, unsigned int xccs, 
 static bool add_gpu(GPtrArray *gpus, const char *name, unsigned int number, GError **error)
 {
 	const struct pmu first = { .name = (char *)name };
+	g_autofree char *sync_term = pmu_path(name, "format/sync");
 	g_autofree char *identifier = pmu_read_file(&first, "identifier", error);
 	const struct amdgpu_perf_chip *chip = identifier ? catalog_find_chip(identifier, NULL) :
 							   NULL;
@@ -143,6 +150,7 @@ static bool add_gpu(GPtrArray *gpus, const char *name, unsigned int number, GErr
 	for (unsigned int i = 0; i < chip->nr_blocks; i++)
 		if (!read_pmu(&gpu->pmus[i], error))
 			return false;
+	gpu->has_sync_term = g_file_test(sync_term, G_FILE_TEST_EXISTS);
 	gpu->pci_address = pmu_read_file(&first, "caps/pci_address", error);
 	return gpu->pci_address;
 }
@@ -171,9 +179,10 @@ GPtrArray *gpus_find(GError **error)
 	}
 	if (!gpus->len) {
 		g_set_error(error, COUNTING_ERROR, ENODEV, "no GPU has counters here: %s",
-			    g_file_test(module, G_FILE_TEST_EXISTS) ?
-				    "amdgpu-perfd has announced none" :
-				    "the amdgpu_perf module is not loaded");
+			    !g_file_test(module, G_FILE_TEST_EXISTS) ?
+				    "the amdgpu_perf module is not loaded" :
+			    driver_is_in_tree() ? "amdgpu offers those of none" :
+						  "amdgpu-perfd has announced none");
 		return NULL;
 	}
 	g_ptr_array_sort(gpus, by_number);
@@ -187,10 +196,26 @@ const struct pmu *gpu_pmu(const struct gpu *gpu, const char *block)
 	return found ? &gpu->pmus[found - gpu->chip->blocks] : NULL;
 }
 
+/* A driver that can wait in the read() of an event has a term for that, in place of the file. */
+static int open_sync_event(const struct gpu *gpu)
+{
+	struct perf_event_attr attr = {
+		.type = gpu->pmus[0].type,
+		.size = sizeof(attr),
+		.config = AMDGPU_PERF_CONFIG_POPULATION | AMDGPU_PERF_CONFIG_SYNC,
+		.disabled = 1,
+	};
+
+	/* The driver moves it to its own CPU. */
+	return syscall(SYS_perf_event_open, &attr, -1, sched_getcpu(), -1, PERF_FLAG_FD_CLOEXEC);
+}
+
 int gpu_sync(const struct gpu *gpu)
 {
-	int fd = open(gpu->sync_path, O_RDONLY | O_CLOEXEC), error = 0;
+	int fd = gpu->has_sync_term ? open_sync_event(gpu) :
+				      open(gpu->sync_path, O_RDONLY | O_CLOEXEC);
 	char text[32];
+	int error = 0;
 
 	if (fd < 0)
 		return errno;

@@ -38,6 +38,7 @@ struct pmu {
  * @chip: its design
  * @pci_address: such as 0000:03:00.0; NULL for an imagined GPU
  * @sync_path: the file that gpu_sync() reads
+ * @has_sync_term: it has no such file, and an event stands in
  * @pmus: one for each of the chip's blocks, in their order
  */
 struct gpu {
@@ -45,6 +46,7 @@ struct gpu {
 	const struct amdgpu_perf_chip *chip;
 	char *pci_address;
 	char *sync_path;
+	bool has_sync_term;
 	struct pmu pmus[AMDGPU_PERF_MAX_BLOCKS];
 };
 

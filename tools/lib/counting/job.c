@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include <kfd/slurm.h>
+
 #include "job.h"
 
 #define MAX_NAMED 32
@@ -169,11 +171,10 @@ static void take_process(struct device *device, const struct gpu_process *listed
 
 static void note_no_list(const struct device *device, int error)
 {
-	add_note(
-		device->measure->run->notes,
-		"whose work is counted is not known: amdgpu-perfd's lists of processes in %s: %s%s",
-		gpu_status_dir(), g_strerror(error),
-		error == ENOENT ? "; a container must mount that folder" : "");
+	add_note(device->measure->run->notes,
+		 "whose work is counted is not known: the lists of processes in %s: %s%s",
+		 gpu_status_dir(), g_strerror(error),
+		 error == ENOENT ? "; a container must mount that folder" : "");
 }
 
 static void follow_job(struct device *device, struct run_span outer)
@@ -229,11 +230,38 @@ static void find_slurm_jobs(struct device *device, bool is_known)
 	device->results->slurm_jobs = g_string_free(text, !text->len);
 }
 
+/* The daemon's list names each process's Slurm job, but the kernel knows nothing of Slurm. */
+static void look_up_slurm_jobs(struct presence *presence)
+{
+	struct gpu_processes *processes = &presence->reader.processes;
+
+	for (unsigned int i = 0; i < processes->count; i++) {
+		struct lineage *lineage = &processes->list[i].lineage;
+		unsigned int known = i;
+
+		/* Entries only ever move towards the start. */
+		while (known < GPU_MAX_PROCESSES && presence->slurm_jobs[known].seen_ns &&
+		       presence->slurm_jobs[known].seen_ns < lineage->seen_ns)
+			known++;
+		if (known < GPU_MAX_PROCESSES &&
+		    presence->slurm_jobs[known].seen_ns == lineage->seen_ns)
+			lineage->slurm_job = presence->slurm_jobs[known].id;
+		else
+			lineage->slurm_job = slurm_job_of(processes->list[i].pid,
+							  lineage->ancestors,
+							  PROCESS_MAX_ANCESTORS);
+		presence->slurm_jobs[i].seen_ns = lineage->seen_ns;
+		presence->slurm_jobs[i].id = lineage->slurm_job;
+	}
+}
+
 void presence_read(struct device *device, uint64_t begun_ns, struct run_span outer)
 {
 	struct presence *presence = device->presence;
 	int error = -process_reader_update(&presence->reader, device->gpu->pci_address);
 
+	if (presence->reader.is_live)
+		look_up_slurm_jobs(presence);
 	presence->since_ns = outer.from_ns;
 	/* A GPU that gives no sample may have no daemon to keep its list. */
 	presence->is_lacking[PERIOD_RECENT] = presence->reader.processes.known_ns > begun_ns ||

@@ -9,12 +9,13 @@
 
 /**
  * struct presence - who has been on one GPU of a measurement
- * @reader: the daemon's list, as of the latest sample
+ * @reader: the GPU's list of processes, as of the latest sample
  * @was_read: there has been one
  * @since_ns: when the interval that it ended began
  * @is_lacking: for each period, processes may be missing, or the command's cannot be told apart
  * @recent: the struct run_process of each other process in the latest interval
  * @text: room for their names
+ * @slurm_jobs: those looked up for the entries of the kernel's list, and when each entry was made
  */
 struct presence {
 	struct process_reader reader;
@@ -23,6 +24,10 @@ struct presence {
 	bool is_lacking[NR_PERIODS];
 	GArray *recent;
 	GString *text;
+	struct {
+		uint64_t seen_ns;
+		uint32_t id;
+	} slurm_jobs[GPU_MAX_PROCESSES];
 };
 
 struct presence *presence_new(void);

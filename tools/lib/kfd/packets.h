@@ -7,31 +7,10 @@
 #include <stdint.h>
 #include <string.h>
 
-#define PM4_PRED_EXEC	    0x23
+#include <amdgpu/pm4.h>
+
 #define PM4_INDIRECT_BUFFER 0x3f
-#define PM4_COPY_DATA	    0x40
-#define PM4_EVENT_WRITE	    0x46
-#define PM4_ACQUIRE_MEM	    0x58
-#define PM4_SET_SH_REG	    0x76
-#define PM4_SET_UCONFIG_REG 0x79
-
-/* @dwords counts the header too. */
-#define PM4_HEADER(opcode, dwords) (3U << 30 | ((dwords)-2) << 16 | (opcode) << 8)
-
-#define PM4_SH_BASE	 0x2c00
-#define PM4_UCONFIG_BASE 0xc000
-#define PM4_BUFFER_VALID (1U << 23)
-
-#define COMPUTE_PERFCOUNT_ENABLE 0x2e0b
-
-/* Opens the queue that runs it for counting. */
-#define PM4_OPEN_QUEUE_DWORDS 3
-static inline void pm4_open_queue(uint32_t *commands)
-{
-	commands[0] = PM4_HEADER(PM4_SET_SH_REG, PM4_OPEN_QUEUE_DWORDS);
-	commands[1] = COMPUTE_PERFCOUNT_ENABLE - PM4_SH_BASE;
-	commands[2] = 1;
-}
+#define PM4_BUFFER_VALID    (1U << 23)
 
 #define AQL_VENDOR	0
 #define AQL_INVALID	1
@@ -82,6 +61,13 @@ static inline struct aql_packet aql_run_pm4(const uint32_t *commands, uint32_t d
 		.body = { PM4_HEADER(PM4_INDIRECT_BUFFER, 4), address, address >> 32,
 			  PM4_BUFFER_VALID | dwords, 10 },
 	};
+}
+
+/* The same for commands that use the counters, with aqlprofile's cache policy. */
+static inline struct aql_packet aql_run_batch(unsigned int generation, const uint32_t *commands,
+					      uint32_t dwords)
+{
+	return aql_run_pm4(commands, dwords | (generation < 12 ? 1U : 3U) << 28);
 }
 
 /* The header makes a slot valid, so it goes in last. */

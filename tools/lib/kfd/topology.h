@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include <linux/amdgpu_perf.h>
+#include <amdgpu/ops.h>
 
 #define PCI_ADDRESS_SIZE 24
 

@@ -27,7 +27,7 @@ struct pids {
  * @nodes: its partitions
  * @nr_nodes: how many there are
  * @in_container: our process ids are not KFD's, so that processes can only be counted
- * @worker: the daemon's process on this GPU; -1 if its status cannot be read
+ * @worker: the daemon's process on this GPU; -1 if that is not known, and 0 without a daemon
  * @is_here: the process that is being looked at has a queue on the GPU
  * @latest: those of the latest look at sysfs
  * @looked_ns: when that was
@@ -60,7 +60,7 @@ static void find_worker(struct neighbours *neighbours)
 	struct gpu_status status;
 
 	gpu_status_read(gpu_status_dir(), neighbours->gpu->device->gpu->pci_address, &status);
-	neighbours->worker = atoi(status.worker) ?: -1;
+	neighbours->worker = driver_is_in_tree() ? 0 : atoi(status.worker) ?: -1;
 }
 
 struct neighbours *neighbours_new(struct recorded_gpu *gpu)

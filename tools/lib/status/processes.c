@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
+
+#include <linux/magic.h>
 
 #include "processes.h"
 
@@ -115,28 +118,41 @@ void process_reader_close(struct process_reader *reader)
 	reader->file = NULL;
 }
 
+static int open_list(struct process_reader *reader, const char *pci_address)
+{
+	char path[PATH_MAX];
+	struct statfs where;
+
+	process_reader_close(reader);
+	/* fopen() allocates even when it fails. */
+	if (statfs(file_path(path, gpu_status_dir(), pci_address), &where) || access(path, R_OK))
+		return -errno;
+	reader->is_live = where.f_type == PROC_SUPER_MAGIC;
+	reader->file = fopen(path, "re");
+	return reader->file ? 0 : -errno;
+}
+
 int process_reader_update(struct process_reader *reader, const char *pci_address)
 {
 	struct gpu_processes *processes = &reader->processes;
-	char path[PATH_MAX];
 	struct stat status;
+	int err = 0;
 
 	/* The daemon never writes to a file again, but renames a new one over it. */
-	if (reader->file && !fstat(fileno(reader->file), &status) && status.st_nlink)
+	if (reader->file && !reader->is_live && !fstat(fileno(reader->file), &status) &&
+	    status.st_nlink)
 		return 0;
-	process_reader_close(reader);
 	processes->known_ns = UINT64_MAX;
 	processes->pid_namespace = HOST_PID_NAMESPACE;
 	processes->nr_partitions = 1;
 	processes->count = 0;
-	/* fopen() allocates even when it fails. */
-	if (access(file_path(path, gpu_status_dir(), pci_address), R_OK))
-		return -errno;
-	reader->file = fopen(path, "re");
-	if (!reader->file)
-		return -errno;
-	parse(reader->file, processes);
-	return 0;
+	/* The flush empties the stream's buffer. After an unbind, the old file fails. */
+	if (!reader->file || !reader->is_live || fflush(reader->file) ||
+	    fseek(reader->file, 0, SEEK_SET))
+		err = open_list(reader, pci_address);
+	if (!err)
+		parse(reader->file, processes);
+	return err;
 }
 
 bool lineage_is_whole(const struct lineage *lineage)

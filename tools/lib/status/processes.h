@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* The processes that have or lately had compute queues on a GPU, as amdgpu-perfd publishes them. */
+/* The processes that have or lately had compute queues on a GPU, as its file lists them. */
 #ifndef STATUS_PROCESSES_H
 #define STATUS_PROCESSES_H
 
@@ -74,10 +74,12 @@ struct gpu_processes {
 /**
  * struct process_reader - follows a GPU's file; all zero at first
  * @file: the version that was read, kept open to see when it is replaced
+ * @is_live: it is the kernel's, which is never replaced but says something new at each read
  * @processes: what it says
  */
 struct process_reader {
 	FILE *file;
+	bool is_live;
 	struct gpu_processes processes;
 };
 

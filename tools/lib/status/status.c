@@ -69,7 +69,9 @@ int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status 
 
 const char *gpu_status_dir(void)
 {
-	return getenv("AMDGPU_PERF_STATUS_DIR") ?: GPU_STATUS_DIR;
+	return getenv("AMDGPU_PERF_STATUS_DIR") ?:
+		       driver_is_in_tree()	? KERNEL_STATUS_DIR :
+						  GPU_STATUS_DIR;
 }
 
 FILE *status_draft_open(const char *dir)

@@ -1,21 +1,25 @@
 /* SPDX-License-Identifier: GPL-2.0-only OR MIT */
-/* What amdgpu-perfd publishes about each GPU: one text file, named by its PCI address. */
+/* What amdgpu-perfd, or the kernel, says of each GPU: one text file, named by its PCI address. */
 #ifndef STATUS_STATUS_H
 #define STATUS_STATUS_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <sys/types.h>
+#include <unistd.h>
 
 #define GPU_STATUS_DIR	      "/run/amdgpu-perf"
 #define GPU_STATUS_MAX_MISSED 32
+
+/* The driver has this directory if it is built for a patched amdgpu, and needs no daemon. */
+#define KERNEL_STATUS_DIR "/proc/driver/amdgpu_perf"
 
 #define MODULE_PARAMETERS "/sys/module/amdgpu_perf/parameters/"
 
 /* The command name of a worker of the daemon's, before the number of its GPU. */
 #define WORKER_NAME "perfd-gpu"
 
+#define GATE_NAME_KFD	  "kfd"
 #define GATE_NAME_PROBES  "probes"
 #define GATE_NAME_IOCTL	  "ioctl"
 #define GATE_NAME_LIBRARY "library"
@@ -47,7 +51,7 @@ struct missed_process {
 /**
  * struct gpu_status - the daemon's view of one GPU
  * @chip: LLVM's name for it
- * @route: "queue" or "debugfs"
+ * @route: "queue", "debugfs" or "ring"
  * @gate: a GATE_NAME_*, or "none" for a GPU that KFD does not drive
  * @partition: the compute partition mode, or empty for a chip without any
  * @clock: "wrong" if the GPU's clock has failed its trial and the host's is used, or empty
@@ -75,7 +79,13 @@ struct gpu_status {
 int gpu_status_read(const char *dir, const char *pci_address, struct gpu_status *status);
 int gpu_status_write(const char *dir, const char *pci_address, const struct gpu_status *status);
 
-/* GPU_STATUS_DIR, unless $AMDGPU_PERF_STATUS_DIR says where a container has it mounted. */
+/* Whether the driver reaches the GPUs by itself. */
+static inline bool driver_is_in_tree(void)
+{
+	return !access(KERNEL_STATUS_DIR, F_OK);
+}
+
+/* One of the two directories, unless $AMDGPU_PERF_STATUS_DIR says where a container has one. */
 const char *gpu_status_dir(void);
 
 /* A file of @dir is written under another name, so that readers see all of it or none. */

@@ -3,6 +3,7 @@
 #include <kunit/test.h>
 
 #include "../account.h"
+#include "../transport.h"
 
 static u64 running(struct amdgpu_perf_account *account, u64 now)
 {
@@ -186,6 +187,22 @@ static void a_late_sample_does_not_hide_a_closed_queue(struct kunit *test)
 	KUNIT_EXPECT_EQ(test, running(&account, 1280), 630);
 }
 
+static void a_transport_without_a_census_gives_no_zero(struct kunit *test)
+{
+	static const struct amdgpu_perf_transport_ops ops = {};
+	struct amdgpu_perf_transport transport = { &ops };
+	struct amdgpu_perf_account account = {};
+	struct amdgpu_perf_census census;
+
+	amdgpu_perf_account_enable(&account, 0, true);
+	amdgpu_perf_account_open(&account, 0);
+	KUNIT_EXPECT_FALSE(test, amdgpu_perf_take_census(&transport, 1000, &census));
+	amdgpu_perf_account_census(&account, &census);
+	amdgpu_perf_account_sample(&account, 1000);
+	amdgpu_perf_account_report(&account, 1000, 1000, 0, false);
+	KUNIT_EXPECT_EQ(test, account.running_ns, 0);
+}
+
 static struct kunit_case account_cases[] = {
 	KUNIT_CASE(the_waits_at_both_ends_are_no_loss),
 	KUNIT_CASE(a_start_that_nobody_waited_for_is),
@@ -200,6 +217,7 @@ static struct kunit_case account_cases[] = {
 	KUNIT_CASE(blind_periods_stay_lost),
 	KUNIT_CASE(the_time_of_a_closed_queue_comes_off_and_shows),
 	KUNIT_CASE(a_late_sample_does_not_hide_a_closed_queue),
+	KUNIT_CASE(a_transport_without_a_census_gives_no_zero),
 	{},
 };
 

@@ -30,7 +30,7 @@ static u32 control, selected, counter;
 
 u32 amdgpu_perf_session_prepare(struct amdgpu_perf_gpu *gpu, bool urgent)
 {
-	return AMDGPU_PERF_REQUEST_HOLD;
+	return AMDGPU_PERF_SESSION_HOLD;
 }
 
 int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
@@ -58,6 +58,15 @@ int amdgpu_perf_session_run(struct amdgpu_perf_gpu *gpu, u32 flags,
 	outcome->sampled_ns = ktime_get_ns();
 	outcome->started_ns = outcome->sampled_ns;
 	return 0;
+}
+
+void amdgpu_perf_core_settle(struct amdgpu_perf_event *event)
+{
+}
+
+u64 amdgpu_perf_core_sample_due(const struct amdgpu_perf_event *event)
+{
+	return AMDGPU_PERF_NEVER;
 }
 
 u64 amdgpu_perf_rested_ns(const struct amdgpu_perf_gpu *gpu)
@@ -89,9 +98,10 @@ static int make_gpu(struct kunit *test)
 	mutex_init(&gpu.mutex);
 	raw_spin_lock_init(&gpu.lock);
 	gpu.chip = &chip;
+	gpu.pmus_end = gpu.pmus + 1;
 	gpu.topology.xccs = 1;
 	gpu.batch = &batch;
-	gpu.session = AMDGPU_PERF_REQUEST_HOLD;
+	gpu.session = AMDGPU_PERF_SESSION_HOLD;
 	gpu.rotate_ns = AMDGPU_PERF_NEVER;
 	gpu.pmus[0].gpu = &gpu;
 	gpu.pmus[0].counters = &batch.counters[0];

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <kunit/test.h>
+#include <linux/vmalloc.h>
 #include <linux/slab.h>
 
 #include "../sequence.h"
@@ -17,13 +18,15 @@ struct fixture {
 
 static int fixture_init(struct kunit *test)
 {
-	test->priv = kvmalloc(sizeof(struct fixture), GFP_KERNEL);
-	return test->priv ? 0 : -ENOMEM;
+	struct fixture *fixture = vmalloc(sizeof(*fixture));
+
+	test->priv = fixture;
+	return fixture ? 0 : -ENOMEM;
 }
 
 static void fixture_exit(struct kunit *test)
 {
-	kvfree(test->priv);
+	vfree(test->priv);
 }
 
 static struct amdgpu_perf_batch *batch_for(struct kunit *test, const char *name)

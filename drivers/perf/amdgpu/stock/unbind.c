@@ -17,7 +17,7 @@
 #include <linux/slab.h>
 #include <linux/xarray.h>
 
-#include "driver.h"
+#include "stock.h"
 
 /* A worker gets this long to give back the power level and KFD's profiler lock. */
 #define PATIENCE (5 * HZ)

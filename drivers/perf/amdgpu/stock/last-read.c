@@ -11,8 +11,8 @@
 #include <linux/slab.h>
 
 #include "compat.h"
-#include "driver.h"
 #include "hook.h"
+#include "stock.h"
 
 enum occasion {
 	CHILD_EXITS,

@@ -2,10 +2,7 @@
 #ifndef AMDGPU_PERF_PACE_H
 #define AMDGPU_PERF_PACE_H
 
-#include <linux/limits.h>
-#include <linux/types.h>
-
-#define AMDGPU_PERF_NEVER U64_MAX
+#include "../account.h"
 
 /**
  * struct amdgpu_perf_pace - when an event's reader will next want a sample

@@ -8,7 +8,7 @@
 #include <linux/sched/clock.h>
 #include <linux/task_work.h>
 
-#include "features.h"
+#include "../features.h"
 
 /* Debian's kernels export task_work_add(); mainline's, RHEL's and SUSE's do not. */
 #ifdef AMDGPU_PERF_HAVE_TASK_WORK

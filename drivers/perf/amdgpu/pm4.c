@@ -1,8 +1,4 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
-#include <sys/param.h>
-
-#include <util/util.h>
-
 #include "pm4.h"
 
 #define GRBM_GFX_INDEX 0xc200
@@ -14,11 +10,8 @@
 
 #define COPY_FROM_REGISTER 0
 #define COPY_FROM_CLOCK	   9
-#define COPY_64_BITS	   (1U << 16)
-#define COPY_CONFIRM	   (1U << 20)
-
-#define GFX9_BUFFER_POLICY  (1U << 28)
-#define GFX12_BUFFER_POLICY (3U << 28)
+#define COPY_64_BITS	   0x00010000
+#define COPY_CONFIRM	   0x00100000
 
 #define ACQUIRE_MEM_UNIT 256
 #define ACQUIRE_MEM_POLL 0x10
@@ -27,30 +20,30 @@
 
 struct encoder {
 	const struct pm4_target *target;
-	uint32_t *next;
+	__u32 *next;
 	/* The body of the open PRED_EXEC, if there is one, and its XCC. */
-	uint32_t *predicated;
-	uint8_t xcc;
-	uint32_t bank[AMDGPU_PERF_MAX_XCCS];
-	uint64_t result;
+	__u32 *predicated;
+	__u8 xcc;
+	__u32 bank[AMDGPU_PERF_MAX_XCCS];
+	__u64 result;
 };
 
-static void put(struct encoder *encoder, uint32_t opcode, const uint32_t *body, unsigned int dwords)
+static void put(struct encoder *encoder, __u32 opcode, const __u32 *body, unsigned int dwords)
 {
 	*encoder->next++ = PM4_HEADER(opcode, dwords + 1);
 	for (unsigned int i = 0; i < dwords; i++)
 		*encoder->next++ = body[i];
 }
 
-#define PUT(encoder, opcode, ...)                         \
-	put(encoder, opcode, (uint32_t[]){ __VA_ARGS__ }, \
-	    sizeof((uint32_t[]){ __VA_ARGS__ }) / sizeof(uint32_t))
+#define PUT(encoder, opcode, ...)                      \
+	put(encoder, opcode, (__u32[]){ __VA_ARGS__ }, \
+	    sizeof((__u32[]){ __VA_ARGS__ }) / sizeof(__u32))
 
 /* What follows is run by one XCC, or by all. */
-static void predicate(struct encoder *encoder, uint8_t xcc)
+static void predicate(struct encoder *encoder, __u8 xcc)
 {
 	if (encoder->predicated) {
-		uint32_t dwords = encoder->next - encoder->predicated;
+		__u32 dwords = encoder->next - encoder->predicated;
 
 		if (xcc == encoder->xcc && dwords + MAX_OP_DWORDS <= PRED_EXEC_MAX_DWORDS)
 			return;
@@ -65,7 +58,7 @@ static void predicate(struct encoder *encoder, uint8_t xcc)
 	}
 }
 
-static void select_bank(struct encoder *encoder, uint32_t bank)
+static void select_bank(struct encoder *encoder, __u32 bank)
 {
 	bool changed = false;
 
@@ -81,24 +74,25 @@ static void select_bank(struct encoder *encoder, uint32_t bank)
 }
 
 /* The destination and cache policies that aqlprofile uses. */
-static uint32_t copy_to_memory(unsigned int generation)
+static __u32 copy_to_memory(unsigned int generation)
 {
 	if (generation == 9)
 		return 0x02002500;
 	return generation < 12 ? 0x00000200 : 0x06006200;
 }
 
-static void copy(struct encoder *encoder, uint32_t source, uint32_t reg)
+static void copy(struct encoder *encoder, __u32 source, __u32 reg)
 {
 	PUT(encoder, PM4_COPY_DATA, source | copy_to_memory(encoder->target->generation), reg, 0,
 	    encoder->result, encoder->result >> 32);
-	encoder->result += sizeof(uint64_t);
+	encoder->result += sizeof(__u64);
 }
 
 static void encode_op(struct encoder *encoder, const struct amdgpu_perf_op *op)
 {
 	predicate(encoder, op->xcc);
-	select_bank(encoder, op_has_register(op) ? op_bank(op) : BANK_ALL);
+	select_bank(encoder, amdgpu_perf_op_has_register(op) ? amdgpu_perf_op_bank(op) :
+							       AMDGPU_PERF_BANK_ALL);
 
 	switch (op->type) {
 	case AMDGPU_PERF_OP_WRITE:
@@ -111,7 +105,7 @@ static void encode_op(struct encoder *encoder, const struct amdgpu_perf_op *op)
 		if (encoder->target->has_clock)
 			copy(encoder, COPY_FROM_CLOCK | COPY_64_BITS | COPY_CONFIRM, 0);
 		else
-			encoder->result += sizeof(uint64_t);
+			encoder->result += sizeof(__u64);
 		break;
 	case AMDGPU_PERF_OP_DRAIN:
 		PUT(encoder, PM4_EVENT_WRITE, CS_PARTIAL_FLUSH);
@@ -125,8 +119,8 @@ static void encode_op(struct encoder *encoder, const struct amdgpu_perf_op *op)
 
 static void write_back_results(struct encoder *encoder)
 {
-	uint64_t base = encoder->target->results / ACQUIRE_MEM_UNIT;
-	uint32_t size = howmany(encoder->result, ACQUIRE_MEM_UNIT) - base;
+	__u64 base = encoder->target->results / ACQUIRE_MEM_UNIT;
+	__u32 size = (encoder->result + ACQUIRE_MEM_UNIT - 1) / ACQUIRE_MEM_UNIT - base;
 
 	if (encoder->target->generation == 9)
 		PUT(encoder, PM4_ACQUIRE_MEM, GFX9_WRITE_BACK, size, 0, base, base >> 32,
@@ -136,35 +130,40 @@ static void write_back_results(struct encoder *encoder)
 		    GFX10_WRITE_BACK);
 }
 
-bool pm4_target_runs(const struct pm4_target *target, const struct amdgpu_perf_op *op)
-{
-	return op->xcc == AMDGPU_PERF_BROADCAST ||
-	       (op->xcc >= target->first_xcc && op->xcc < target->first_xcc + target->xccs);
-}
-
-unsigned int pm4_encode(const struct pm4_target *target, const struct batch *batch,
-			uint32_t commands[PM4_MAX_DWORDS])
+unsigned int amdgpu_perf_pm4_encode(const struct pm4_target *target,
+				    const struct amdgpu_perf_work *work,
+				    __u32 commands[PM4_MAX_DWORDS])
 {
 	struct encoder encoder = { .target = target, .next = commands, .result = target->results };
 
 	/* No bank has this index: whoever came before may have left any selected. */
-	memset(encoder.bank, 0xff, sizeof(encoder.bank));
-	for (unsigned int i = 0; i < batch->nr_ops; i++)
-		if (pm4_target_runs(target, &batch->ops[i]))
-			encode_op(&encoder, &batch->ops[i]);
+	for (unsigned int i = 0; i < AMDGPU_PERF_MAX_XCCS; i++)
+		encoder.bank[i] = ~0U;
+	for (unsigned int i = 0; i < work->nr_ops; i++)
+		if (pm4_target_runs(target, &work->ops[i]))
+			encode_op(&encoder, &work->ops[i]);
 	if (encoder.next == commands)
 		return 0;
 
 	predicate(&encoder, AMDGPU_PERF_BROADCAST);
-	select_bank(&encoder, BANK_ALL);
+	select_bank(&encoder, AMDGPU_PERF_BANK_ALL);
 	if (encoder.result != target->results)
 		write_back_results(&encoder);
 	return encoder.next - commands;
 }
 
-struct aql_packet pm4_launcher(const struct pm4_target *target, const uint32_t *commands,
-			       unsigned int dwords)
+void amdgpu_perf_pm4_spoil(const struct pm4_target *target, const struct amdgpu_perf_work *work,
+			   __u64 *results)
 {
-	return aql_run_pm4(commands, dwords | (target->generation < 12 ? GFX9_BUFFER_POLICY :
-									 GFX12_BUFFER_POLICY));
+	for (unsigned int i = 0; i < work->nr_ops; i++)
+		if (amdgpu_perf_op_words(&work->ops[i]) && pm4_target_runs(target, &work->ops[i]))
+			*results++ = ~0ULL;
+}
+
+void amdgpu_perf_pm4_gather(const struct pm4_target *target, const struct amdgpu_perf_work *work,
+			    const __u64 *results, __u64 *by_op)
+{
+	for (unsigned int i = 0; i < work->nr_ops; i++)
+		if (amdgpu_perf_op_words(&work->ops[i]) && pm4_target_runs(target, &work->ops[i]))
+			by_op[i] = *results++;
 }

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /*
  * The transport to amdgpu-perfd: a character device, open once for each GPU.
- * The messages are described in <linux/amdgpu_perf.h>.
+ * The messages are described in bridge.h.
  */
 #include <linux/capability.h>
 #include <linux/miscdevice.h>
 #include <linux/module.h>
+#include <linux/pci.h>
 #include <linux/poll.h>
 #include <linux/slab.h>
 #include <linux/suspend.h>
 #include <linux/uaccess.h>
 
-#include "driver.h"
 #include "probes.h"
 #include "queues.h"
+#include "stock.h"
 
 #define REPLY_FLAGS AMDGPU_PERF_REPLY_ALONE
 
@@ -31,6 +32,9 @@ struct bridge {
 	struct amdgpu_perf_transport transport;
 	wait_queue_head_t daemon_wait;
 	wait_queue_head_t worker_wait;
+	/* The worker's own: the flags of its requests, and whether the next sets the GPU up. */
+	u32 flags;
+	bool is_setting_up;
 
 	/*
 	 * The probes' locks are taken inside this one. They can wait for a CPU to go offline,
@@ -48,9 +52,12 @@ struct bridge {
 	 * so that a daemon that was only stopped still learns to let the GPU go.
 	 */
 	struct amdgpu_perf_request *request;
-	/* Where the reply goes, while the worker waits for it. */
-	struct amdgpu_perf_batch *batch;
-	struct amdgpu_perf_reply *reply;
+	/* Whether the worker waits for the reply, and where the words of that go. */
+	bool is_awaited;
+	u32 *words;
+	unsigned int nr_words;
+	/* The last reply, without its words. */
+	struct amdgpu_perf_reply reply;
 };
 
 /*
@@ -74,19 +81,19 @@ static bool is_settled(struct bridge *bridge)
 	return state == BRIDGE_IDLE || state == BRIDGE_CLOSED;
 }
 
-static int offer(struct bridge *bridge, struct amdgpu_perf_batch *batch, u32 flags,
-		 struct amdgpu_perf_reply *reply)
+static int offer(struct bridge *bridge, const struct amdgpu_perf_work *work, u32 *words)
 {
 	int err = -ENODEV;
 
 	mutex_lock(&bridge->mutex);
 	if (bridge->state != BRIDGE_CLOSED) {
 		bridge->request->sequence++;
-		bridge->request->flags = flags;
-		bridge->request->nr_ops = batch->nr_ops;
-		memcpy(bridge->request->ops, batch->ops, batch->nr_ops * sizeof(*batch->ops));
-		bridge->batch = batch;
-		bridge->reply = reply;
+		bridge->request->flags = bridge->flags;
+		bridge->request->nr_ops = work->nr_ops;
+		memcpy(bridge->request->ops, work->ops, work->nr_ops * sizeof(*work->ops));
+		bridge->is_awaited = true;
+		bridge->words = words;
+		bridge->nr_words = amdgpu_perf_work_words(work);
 		WRITE_ONCE(bridge->state, BRIDGE_OFFERED);
 		err = 0;
 	}
@@ -95,14 +102,33 @@ static int offer(struct bridge *bridge, struct amdgpu_perf_batch *batch, u32 fla
 	return err;
 }
 
-static int bridge_run(struct amdgpu_perf_transport *transport, struct amdgpu_perf_batch *batch,
-		      u32 flags, unsigned long timeout, struct amdgpu_perf_reply *reply)
+static struct bridge *to_bridge(struct amdgpu_perf_transport *transport)
 {
-	struct bridge *bridge = container_of(transport, struct bridge, transport);
+	return container_of(transport, struct bridge, transport);
+}
+
+/* The flags travel with each request. */
+static int bridge_hold(struct amdgpu_perf_transport *transport, bool gated)
+{
+	struct bridge *bridge = to_bridge(transport);
+
+	bridge->flags = AMDGPU_PERF_REQUEST_HOLD | (gated ? AMDGPU_PERF_REQUEST_GATE : 0);
+	bridge->is_setting_up = true;
+	return 0;
+}
+
+static int bridge_run(struct amdgpu_perf_transport *transport, const struct amdgpu_perf_work *work,
+		      u32 *words)
+{
+	struct bridge *bridge = to_bridge(transport);
+	const struct amdgpu_perf_reply *reply = &bridge->reply;
 	bool stalled = READ_ONCE(bridge->state) == BRIDGE_OFFERED;
 	unsigned long patience = stalled ? STALLED_TIMEOUT : AMDGPU_PERF_TIMEOUT;
-	int err = offer(bridge, batch, flags, reply);
+	unsigned long timeout = bridge->is_setting_up ? AMDGPU_PERF_SETUP_TIMEOUT :
+							AMDGPU_PERF_TIMEOUT;
+	int err = offer(bridge, work, words);
 
+	bridge->is_setting_up = false;
 	if (err)
 		return err;
 
@@ -116,13 +142,45 @@ static int bridge_run(struct amdgpu_perf_transport *transport, struct amdgpu_per
 	}
 
 	mutex_lock(&bridge->mutex);
-	if (bridge->reply)
+	if (bridge->is_awaited)
 		err = bridge->state == BRIDGE_CLOSED ? -ENODEV : -ETIMEDOUT;
 	else if (reply->error)
 		err = reply->error == ETIMEDOUT || reply->error == EBUSY ? -reply->error : -EIO;
-	bridge->reply = NULL;
+	bridge->is_awaited = false;
 	mutex_unlock(&bridge->mutex);
 	return err;
+}
+
+static int bridge_let_go(struct amdgpu_perf_transport *transport,
+			 const struct amdgpu_perf_work *last)
+{
+	to_bridge(transport)->flags = 0;
+	return bridge_run(transport, last, NULL);
+}
+
+static bool bridge_census(struct amdgpu_perf_transport *transport,
+			  struct amdgpu_perf_census *totals)
+{
+	const struct amdgpu_perf_reply *reply = &to_bridge(transport)->reply;
+
+	*totals = reply->census;
+	return reply->flags & AMDGPU_PERF_REPLY_ALONE;
+}
+
+static const struct amdgpu_perf_transport_ops bridge_ops = {
+	.hold = bridge_hold,
+	.run = bridge_run,
+	.release = bridge_let_go,
+	.census = bridge_census,
+};
+
+const char *amdgpu_perf_transport_explain(int error)
+{
+	if (error == -ENODEV)
+		return "amdgpu-perfd is not serving it";
+	if (error == -ETIMEDOUT)
+		return "no answer from it or from amdgpu-perfd";
+	return "amdgpu-perfd cannot use it; see its log";
 }
 
 static ssize_t take_request(struct bridge *bridge, char __user *buffer, size_t size)
@@ -164,16 +222,16 @@ static int take_reply(struct bridge *bridge, const struct amdgpu_perf_reply *rep
 {
 	if (!bridge->gpu)
 		return -ENXIO;
-	if (bridge->state != BRIDGE_TAKEN || !bridge->reply ||
+	if (bridge->state != BRIDGE_TAKEN || !bridge->is_awaited ||
 	    reply->sequence != bridge->request->sequence)
 		return -ESTALE;
-	if (size != (reply->error ? 0 : bridge->batch->nr_words * sizeof(u32)))
+	if (size != (reply->error ? 0 : bridge->nr_words * sizeof(u32)))
 		return -EINVAL;
-	if (copy_from_user(bridge->batch->words, words, size))
+	if (copy_from_user(bridge->words, words, size))
 		return -EFAULT;
 
-	*bridge->reply = *reply;
-	bridge->reply = NULL;
+	bridge->reply = *reply;
+	bridge->is_awaited = false;
 	WRITE_ONCE(bridge->state, BRIDGE_IDLE);
 	return 0;
 }
@@ -209,6 +267,23 @@ static __poll_t bridge_poll(struct file *file, poll_table *table)
 	return READ_ONCE(bridge->state) == BRIDGE_OFFERED ? EPOLLIN | EPOLLRDNORM : 0;
 }
 
+static struct amdgpu_perf_gpu *attach(struct bridge *bridge,
+				      const struct amdgpu_perf_announce *announce)
+{
+	struct amdgpu_perf_gpu *gpu;
+	struct pci_dev *pdev;
+
+	if (announce->pci_bdf > U16_MAX || announce->chip[sizeof(announce->chip) - 1])
+		return ERR_PTR(-EINVAL);
+	pdev = pci_get_domain_bus_and_slot(announce->pci_domain, PCI_BUS_NUM(announce->pci_bdf),
+					   announce->pci_bdf & 0xff);
+	if (!pdev)
+		return ERR_PTR(-ENXIO);
+	gpu = amdgpu_perf_gpu_attach(pdev, announce->chip, &announce->topology, &bridge->transport);
+	pci_dev_put(pdev);
+	return gpu;
+}
+
 static int bind_gpu(struct bridge *bridge, struct amdgpu_perf_announce *announce)
 {
 	/* Not bridge->mutex, which the worker takes inside locks that attaching needs. */
@@ -216,13 +291,12 @@ static int bind_gpu(struct bridge *bridge, struct amdgpu_perf_announce *announce
 	struct amdgpu_perf_gpu *gpu;
 
 	mutex_lock(&bind_mutex);
-	gpu = bridge->gpu ? ERR_PTR(-EISCONN) :
-			    amdgpu_perf_gpu_attach(announce, &bridge->transport);
+	gpu = bridge->gpu ? ERR_PTR(-EISCONN) : attach(bridge, announce);
 	if (!IS_ERR(gpu)) {
 		mutex_lock(&bridge->mutex);
 		bridge->gpu = gpu;
 		mutex_unlock(&bridge->mutex);
-		announce->number = gpu->number;
+		announce->number = amdgpu_perf_gpu_number(gpu);
 	}
 	mutex_unlock(&bind_mutex);
 	return PTR_ERR_OR_ZERO(gpu);
@@ -316,7 +390,7 @@ static int bridge_open(struct inode *inode, struct file *file)
 		kfree(bridge);
 		return -ENOMEM;
 	}
-	bridge->transport.run = bridge_run;
+	bridge->transport.ops = &bridge_ops;
 	init_waitqueue_head(&bridge->daemon_wait);
 	init_waitqueue_head(&bridge->worker_wait);
 	mutex_init(&bridge->census_mutex);
@@ -362,17 +436,27 @@ static struct miscdevice bridge_device = {
 	.mode = 0600,
 };
 
-int amdgpu_perf_bridge_init(void)
+int amdgpu_perf_transport_init(void)
 {
-	int err = misc_register(&bridge_device);
+	int err = amdgpu_perf_unbind_init();
 
-	if (!err)
-		register_pm_notifier(&power_notifier);
-	return err;
+	if (err)
+		return err;
+	amdgpu_perf_probes_init();
+	err = misc_register(&bridge_device);
+	if (err) {
+		amdgpu_perf_probes_exit();
+		amdgpu_perf_unbind_exit();
+		return err;
+	}
+	register_pm_notifier(&power_notifier);
+	return 0;
 }
 
-void amdgpu_perf_bridge_exit(void)
+void amdgpu_perf_transport_exit(void)
 {
 	unregister_pm_notifier(&power_notifier);
 	misc_deregister(&bridge_device);
+	amdgpu_perf_probes_exit();
+	amdgpu_perf_unbind_exit();
 }

@@ -18,8 +18,8 @@
 #include <linux/workqueue.h>
 
 #include "compat.h"
-#include "driver.h"
 #include "hook.h"
+#include "stock.h"
 
 struct amdgpu_perf_barrier {
 	/* One for the event, and one for the task work or for each file. */
@@ -60,7 +60,7 @@ static void hold_caller(struct amdgpu_perf_barrier *barrier)
 	raw_spin_unlock_irq(&barrier_lock);
 
 	if (armed && ticket == AMDGPU_PERF_NEW_SAMPLE)
-		amdgpu_perf_sync(barrier->gpu, true);
+		amdgpu_perf_sync(barrier->gpu);
 	else if (armed)
 		amdgpu_perf_wait(barrier->gpu, ticket, false);
 }

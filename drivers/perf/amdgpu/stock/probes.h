@@ -2,7 +2,7 @@
 #ifndef AMDGPU_PERF_PROBES_H
 #define AMDGPU_PERF_PROBES_H
 
-#include <linux/amdgpu_perf.h>
+#include "bridge.h"
 
 #ifdef AMDGPU_PERF_PROBES
 void amdgpu_perf_probes_init(void);

@@ -20,9 +20,9 @@
 
 #include <uapi/linux/kfd_ioctl.h>
 
-#include "driver.h"
 #include "probes.h"
 #include "queues.h"
+#include "stock.h"
 
 /* The start of a compute queue's MQD is the same from gfx8 to gfx12. */
 #define MQD_HEADER	   0xc0310800

@@ -2,7 +2,7 @@
 #include <kunit/test.h>
 #include <linux/time64.h>
 
-#include "../pace.h"
+#include "../pace.c"
 
 #define MS(n) ((u64)(n)*NSEC_PER_MSEC)
 

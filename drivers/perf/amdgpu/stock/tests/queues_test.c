@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 #include <kunit/test.h>
 
-#include "../queues.h"
+#include "../queues.c"
 
 /* Two of KFD's processes. Both are given the pid of init, which lives. */
 static const char first, second;

@@ -2,7 +2,7 @@
 #ifndef AMDGPU_PERF_QUEUES_H
 #define AMDGPU_PERF_QUEUES_H
 
-#include <linux/amdgpu_perf.h>
+#include "bridge.h"
 
 /* In place of a queue's id. */
 #define AMDGPU_PERF_ALL_QUEUES U32_MAX
