@@ -29,3 +29,19 @@ apply_patches() {
 update() {
 	rsync --recursive --links --perms --checksum --mkpath "${@:3}" "$1/" "$2/"
 }
+
+# patch_linux DIRECTORY PATCH...: makes DIRECTORY the newest kernel's source with these patches,
+# in place of any that it had. Its other files are links to those in the cache.
+patch_linux() {
+	local source stage
+
+	source=$("$top/scripts/linux-source" newest)
+	[ -d "$1" ] || { rm -rf "$1.new" && cp -al "$source" "$1.new" && mv "$1.new" "$1"; }
+	sed -n 's|^--- a/||p' "${@:2}" >>"$1.patched"
+	sort -u -o "$1.patched" "$1.patched"
+	stage=$(mktemp -d)
+	rsync --perms --ignore-missing-args --files-from "$1.patched" "$source" "$stage"
+	apply_patches "$stage" "${@:2}"
+	update "$stage" "$1"
+	rm -rf "$stage"
+}
