@@ -123,7 +123,7 @@ sample_cost() {
 	goal "$1: with the checks for other profilers" "${spent[reads]}" $reads
 	baseline "$1: reads" "AMD's packets" $reads
 	baseline "$1: reads" "floor: one for each counter and instance" "$3"
-	[ "$route" = queue ] || return 0
+	[ "$route" != debugfs ] || return 0
 	figure "$1: PM4 dwords in a sample" "${spent[dwords]}" $dwords
 	baseline "$1: dwords" "AMD's packets" $dwords
 	figure "$1: submissions for a sample" "${spent[submissions]}" "$2"
@@ -175,7 +175,7 @@ measure_rate() {
 measure_starts() {
 	local groups
 
-	[ "$route" = queue ] || return 0
+	[ "$route" != debugfs ] || return 0
 	fill_all
 	events=("${events[@]}" "${events[@]}")
 	events=("${events[@]:0:40}")
@@ -234,8 +234,9 @@ per_sample() {
 
 # What the daemon and the module's threads do for a sample.
 measure_work() {
-	local libc size base in_module
+	local libc size base in_module processes most=''
 
+	[ "$route" != ring ] || most=0
 	rm -f stat.csv
 	libc=$(awk '/libc\.so/ { print $6; exit }' /proc/$$/maps)
 	read -r _ size _ _ _ base _ < <(grep '^amdgpu_perf ' /proc/modules)
@@ -251,9 +252,11 @@ measure_work() {
 		-- bash -c "for _ in {1..50}; do read -r <$PMUS/amdgpu_grbm_0/sync; done"
 	perf probe -q -d 'ours:*'
 	sed -i '$s/kmem:/ours:/' stat.csv
+	processes=$(pgrep -c "$daemon")
 	stop_perf cost
 	figure "all blocks full: wake-ups for a sample" "$(per_sample context-switches)"
-	figure "all blocks full: system calls for a sample" "$(per_sample sys_enter)"
+	figure "all blocks full: processes that are woken for it" "$processes" "$most"
+	figure "all blocks full: system calls for a sample" "$(per_sample sys_enter)" "$most"
 	figure "all blocks full: allocations by module and daemon" "$(per_sample ^ours)" 0
 	figure "all blocks full: by the kernel within those calls" "$(per_sample ^kmem)"
 }

@@ -5,11 +5,12 @@
 
 BEGIN {
 	FS = "\t"
-	columns = split("MI200 queue,MI200 debugfs,MI300X queue,MI300X debugfs", heads, ",")
+	columns = split("MI200 queue,MI200 debugfs,MI200 ring," \
+			"MI300X queue,MI300X debugfs,MI300X ring", heads, ",")
 }
 
-# Rows come in the order of the queue route, which has them all.
-$1 ~ /queue/ && !($2 in row_of) {
+# Rows come in the order of the routes with packets, which have them all.
+$1 !~ /debugfs/ && !($2 in row_of) {
 	labels[row_of[$2] = ++rows] = $2
 }
 

@@ -95,7 +95,7 @@ sync_second_gpu() {
 measure_slow_gpu() {
 	local alone
 
-	[ "$route" = queue ] || return 0
+	[ "$route" != debugfs ] || return 0
 	start_perf cost -e tcc_hit
 	alone=$(microseconds sync_second_gpu)
 	gpu-ctl --gpu 0 slow 900

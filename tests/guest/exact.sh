@@ -5,18 +5,24 @@
 #
 # machines: mi200 mi200-debugfs mi200-6.12 mi200-6.1 mi200-no-task-work
 # machines-all: mi200-6.12-no-task-work mi200-6.1-no-task-work debug
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
 # timeout: 600
 
-# shellcheck source=tests/lib/perf.sh
-. "$(dirname "$0")/../lib/perf.sh"
+# shellcheck source=tests/lib/chips.sh
+. "$(dirname "$0")/../lib/chips.sh"
 
 runs=${RUNS:-$([ "$TEST_ALL" ] && echo 20 || echo 3)}
 declare hits one zero misses second waves clocks early
 
+use_l2
+# An L2 channel of the first XCC: the 24th on MI200.
+channel=$((instances[$l2] * 3 / (4 * $(<"$PMUS/${l2_pmu}_0/caps/xccs")) - 1))
+hit=${l2}_HIT
+
 events=(
-	-e amdgpu_tcc/TCC_HIT/ -e tcc_hit -e TCC_HIT_sum
-	-e 'amdgpu_tcc_0/TCC_HIT,inst23/' -e 'amdgpu_tcc_0/TCC_HIT,inst0/' -e amdgpu_tcc_1/TCC_HIT/
-	-e '{amdgpu_tcc_0/TCC_HIT/,amdgpu_tcc_0/TCC_MISS/}' -e amdgpu_sq_0/SQ_WAVES/ -e GRBM_COUNT
+	-e "$l2_pmu/$hit/" -e "${hit,,}" -e "${hit}_sum"
+	-e "${l2_pmu}_0/$hit,inst$channel,xcc0/" -e "${l2_pmu}_0/$hit,inst0,xcc0/" -e "${l2_pmu}_1/$hit/"
+	-e "{${l2_pmu}_0/$hit/,${l2_pmu}_0/${l2}_MISS/}" -e amdgpu_sq_0/SQ_WAVES/ -e GRBM_COUNT
 )
 
 # one_run LOADER: LOADER GPU LOAD... makes the load happen.
@@ -24,12 +30,12 @@ one_run() {
 	local first total got
 
 	roll hits one zero misses second waves clocks
-	first=$((32 * hits + one + zero)) total=$((first + 32 * second))
+	first=$((channels * hits + one + zero)) total=$((first + channels * second))
 	got=$(counts "${events[@]}" -- bash -c "
-		$1 1 TCC:17=$second
-		$1 0 TCC:17=$hits TCC:17@23=$one TCC:17@0=$zero TCC:19=$misses SQ:4=$waves GRBM:0=$clocks")
-	set -- $total $total $total $((hits + one)) $((hits + zero)) $((32 * second)) \
-		$first $((32 * misses)) $((8 * waves)) "$clocks"
+		$1 1 $HIT=$second
+		$1 0 $HIT=$hits $HIT@$channel=$one $HIT@0=$zero $MISS=$misses SQ:4=$waves GRBM:0=$clocks")
+	set -- $total $total $total $((hits + one)) $((hits + zero)) $((channels * second)) \
+		$first $((channels * misses)) $((live[SQ] * waves)) $((live[GRBM] * clocks))
 	[ "$got" = "$*" ] && [[ $(coverage) =~ ^(100.00 ?)+$ ]] && return
 	diag "expected: $*" "$(<stat.csv)"
 	return 1
@@ -42,7 +48,7 @@ series() {
 	for ((run = 0; run < runs; run++)); do
 		[ $run != $((runs / 2)) ] || start_perf bystander "${events[@]}"
 		roll early
-		feed 0 "TCC:17=$early" "SQ:4=$early" "GRBM:0=$early"
+		feed 0 "$HIT=$early" "SQ:4=$early" "GRBM:0=$early"
 		one_run feed && exact=$((exact + 1))
 	done
 	stop_perf bystander
@@ -59,7 +65,7 @@ start_feeder 0
 start_feeder 1
 series "a fast GPU"
 # Emulation makes exec and exit slow enough to hide a lost first or last sample.
-rig-daemon restart LD_PRELOAD=/usr/local/lib/slow-bridge.so
+slow_batches
 series "30 ms a batch"
 stop_feeders
 

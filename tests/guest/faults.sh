@@ -7,26 +7,28 @@
 #
 # machines: faults
 # machines-all: faults-debug faults-6.12
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
 # timeout: 1200
 
 # shellcheck source=tests/lib/faults.sh
 . "$(dirname "$0")/../lib/faults.sh"
 
-hits=amdgpu_tcc_0/TCC_HIT/
+use_l2
+hits=${l2_pmu}_0/${l2}_HIT/
 declare before during after
 
 synced() {
-	cat "$PMUS/amdgpu_grbm_0/sync" &>/dev/null
+	await_sample 0
 }
 
 # result NAME: the run's count for one L2 channel, and whether perf marks it as scaled.
 result() {
-	awk -F'|' '/\|/ { print $1 ~ /^[0-9]/ ? sprintf("%.0f", $1 / 32) : $1,
+	awk -F'|' -v channels="$channels" '/\|/ { print $1 ~ /^[0-9]/ ? sprintf("%.0f", $1 / channels) : $1,
 		$1 !~ /^[0-9]/ ? "absent" : $5 < 100 ? "scaled" : "exact" }' "$1.csv"
 }
 
 run_once() {
-	perf stat -x'|' -o stat.csv --no-scale -e "$hits" -- test-load 0 "TCC:17=$1" 2>&1
+	perf stat -x'|' -o stat.csv --no-scale -e "$hits" -- test-load 0 "$HIT=$1" 2>&1
 	result stat
 }
 
@@ -35,7 +37,7 @@ begin() {
 	roll before during after
 	start_perf short --no-scale -e "$hits"
 	start_perf long --no-scale -e "$hits"
-	test-load 0 "TCC:17=$before"
+	test-load 0 "$HIT=$before"
 	synced
 	dmesg -C
 	nap 1500
@@ -48,7 +50,7 @@ outage() {
 	begin
 	strike "$1" 0
 	[ "$2" ] || ok "$1: the kernel's log reports it" eventually 60 logged
-	[ -z "$2" ] || test-load 0 "TCC:17=$during" "TCC:2=$during" "TCC:3=$during"
+	[ -z "$2" ] || test-load 0 "$HIT=$during" "$l2:2=$during" "$l2:3=$during"
 	sleep 0.2
 	since=$SECONDS
 	stop_perf short
@@ -66,7 +68,7 @@ outage() {
 	[ "$1/$RIG_KERNEL/$RIG_ROUTE" != unbind/6.12/queue ] || reload_amdgpu
 	ok "$1: open events resume by themselves" eventually 120 synced
 	synced
-	test-load 0 "TCC:17=$after"
+	test-load 0 "$HIT=$after"
 	stop_perf long
 	is "$1: they count on, and show the gap" "$(result long)" "$((before + after)) scaled"
 	is "$1: the next run is exact" "$(run_once "$during")" "$during exact"
@@ -89,7 +91,7 @@ logged() {
 refusals() {
 	local -a events
 
-	mapfile -t events < <(printf -- '--event=amdgpu_tcc_0/event=%d/\n' {11..30})
+	mapfile -t events < <(printf -- "--event=${l2_pmu}_0/event=%d/\n" {11..30})
 	timeout 70 strace -o calls -e trace=perf_event_open perf stat "${events[@]}" true &>/dev/null
 	[ $? != 124 ] || echo "too slow"
 	sed -n '/PERF_TYPE_???/s/.* = \(-1 \)\?\([^ ]*\).*/\2/p' calls | xargs
@@ -99,7 +101,7 @@ refusals() {
 harmless() {
 	begin
 	strike "$1" 0
-	test-load 0 "TCC:17=$during"
+	test-load 0 "$HIT=$during"
 	stop_perf short
 	is "$1: a run that ends is exact" "$(result short)" "$((before + during)) exact"
 	is "$1: so is a new run" "$(run_once "$after")" "$after exact"
@@ -109,7 +111,7 @@ harmless() {
 }
 
 released() {
-	state_is 0 idle && [[ $(gpu-ctl --gpu 0 state) =~ CP_PERFMON_CNTL=(0x[0-9]*)?[02]$'\n' ]]
+	state_is 0 idle && [[ $(gpu-ctl --gpu 0 state) =~ CP_PERFMON_CNTL=((0x[0-9]*)?[02],?)+$'\n' ]]
 }
 
 is_waiting() {
@@ -160,6 +162,8 @@ freeze_waiting() {
 }
 
 unload() {
+	local expected
+
 	begin
 	rig-daemon stop
 	refuses "unload: open events prevent it" 'in use' rmmod amdgpu_perf
@@ -167,8 +171,9 @@ unload() {
 	rig-daemon start
 	eventually 120 synced
 	stop_perf long
-	is "unload: they are not harmed" "$(result long)" "$before scaled"
-	refuses "unload: the daemon prevents it" 'in use' rmmod amdgpu_perf
+	[ "$RIG_ROUTE" = ring ] && expected=exact || expected=scaled
+	is "unload: they are not harmed" "$(result long)" "$before $expected"
+	[ "$RIG_ROUTE" = ring ] || refuses "unload: the daemon prevents it" 'in use' rmmod amdgpu_perf
 	ok "unload: it works without either" reload_module
 	rig-daemon start
 	is "unload: the next run is exact" "$(run_once "$after")" "$after exact"
@@ -221,7 +226,7 @@ try() {
 [ $# != 0 ] || set -- all-ones lose-state foreign slow hang daemon-killed daemon-stopped \
 	worker-killed perf-killed reset unbind unload \
 	${TEST_ALL:+daemon-ended worker-stopped freeze freeze-waiting runtime-pm}
-for fault; do
+for fault in $(for_route "$@"); do
 	try "$fault"
 done
 

@@ -5,6 +5,7 @@
 #
 # machines: mi200 mi200-6.12 mi200-6.1
 # machines-all: mi200-debugfs mi200-no-task-work debug
+# machines-all: in-tree in-tree-debug
 
 # shellcheck source=tests/lib/perf.sh
 . "$(dirname "$0")/../lib/perf.sh"

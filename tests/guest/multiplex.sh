@@ -6,27 +6,26 @@
 #
 # machines: mi200
 # machines-all: mi200-debugfs mi200-6.12 mi200-6.1 debug
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
 
-# shellcheck source=tests/lib/perf.sh
-. "$(dirname "$0")/../lib/perf.sh"
+# shellcheck source=tests/lib/chips.sh
+. "$(dirname "$0")/../lib/chips.sh"
 
-names=(TCC_REQ TCC_HIT TCC_MISS TCC_READ TCC_WRITE TCC_ATOMIC TCC_WRITEBACK TCC_EA_WRREQ
-	TCC_EA_RDREQ TCC_EA_RDREQ_32B TCC_CYCLE TCC_BUSY)
+use_l2
 declare n
 events=() load=() expected=()
 
-for name in "${names[@]}"; do
+for id in {1..12}; do
 	roll n
-	alias=$(<"$PMUS/amdgpu_tcc_0/events/$name")
-	events+=(-e "amdgpu_tcc_0/$name/")
-	load+=("TCC:$((${alias#event=}))=$n")
-	expected+=($((32 * n)))
+	events+=(-e "${l2_pmu}_0/event=$id/")
+	load+=("$l2:$id=$n")
+	expected+=($((channels * n)))
 done
 
 read -ra got < <(counts "${events[@]}" -- gpu-load --seconds 20 "${load[@]}")
 read -ra shares < <(coverage)
-for i in "${!names[@]}"; do
-	near "${names[i]} scales to within 3%" "${got[i]}" "${expected[i]}" 3
+for i in "${!expected[@]}"; do
+	near "event $((i + 1)) scales to within 3%" "${got[i]}" "${expected[i]}" 3
 	diag "$(awk "BEGIN { printf \"%+.2f%%\", 100 * ${got[i]} / ${expected[i]} - 100 }") from ${shares[i]}% of the run"
 done
 # shellcheck disable=SC2016 # For awk.

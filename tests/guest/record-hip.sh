@@ -6,6 +6,7 @@
 #
 # machines: record
 # machines-all: record-mi300x
+# machines-all: in-tree
 # options: --hip
 # timeout: 900
 

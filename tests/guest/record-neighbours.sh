@@ -6,6 +6,7 @@
 #
 # machines: record
 # machines-all: record-mi300x mi200-debugfs
+# machines-all: in-tree
 # options: --hip
 # timeout: 600
 
@@ -71,7 +72,7 @@ echo >&"$resume_fd"
 eventually 60 has_rows run $((5 * part + 1))
 gpu-ctl --gpu 0 lose-state
 read -r -u "$paused_fd"
-eventually 60 cat "$PMUS/amdgpu_tcc_0/sync" >/dev/null 2>&1
+eventually 60 await_sample 0
 eventually 60 state_is 0 counting
 
 go_on

@@ -6,6 +6,7 @@
 #
 # machines: record mi200-6.1
 # machines-all: record-mi300x mi300x-cpx mi200-debugfs mi200-6.12 rdna3 debug
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
 # options: --hip
 
 # shellcheck source=tests/tool/record.sh

@@ -6,12 +6,13 @@
 #
 # machines: faults
 # machines-all: faults-debug
+# machines-all: in-tree in-tree-debug
 # timeout: 900
 
 # shellcheck source=tests/lib/faults.sh
 . "$(dirname "$0")/../lib/faults.sh"
 
-faults=(all-ones lose-state foreign slow hang daemon-killed daemon-stopped worker-killed
+mapfile -t faults < <(for_route all-ones lose-state foreign slow hang daemon-killed daemon-stopped worker-killed
 	worker-stopped cpu-offline reset unbind ${TEST_ALL:+daemon-ended freeze reload})
 kmemleak=/sys/kernel/debug/kmemleak
 [ "$RIG_KERNEL" = debug ] && seconds=${1:-600} || seconds=${1:-0}
@@ -26,7 +27,7 @@ shuffle() {
 }
 
 answers() {
-	cat "$PMUS"/amdgpu_grbm_?/sync &>/dev/null
+	await_sample 0 && await_sample 1
 }
 
 # Counts get time to be exact again between most faults, but not between all.

@@ -5,6 +5,7 @@
 #
 # machines: mi200 mi200-6.12 mi200-6.1 mi200-no-task-work
 # machines-all: mi200-debugfs mi200-6.12-no-task-work mi200-6.1-no-task-work
+# machines-all: in-tree in-tree-debug
 
 # shellcheck source=tests/daemon/lib.sh
 . "$(dirname "$0")/../daemon/lib.sh"
@@ -31,7 +32,7 @@ sum() {
 	awk -F'|' '/\|/ { sum += $2 } END { print sum }' "$1"
 }
 
-rig-daemon restart LD_PRELOAD=/usr/local/lib/slow-bridge.so
+slow_batches
 for pause in 0 1.1 1.6; do
 	perf stat -I 5000 -x'|' -o stat.csv -e tcc_hit -- bash -c "sleep $pause; feed 0 TCC:17=10"
 	is "-I has the work of its command's last moment, after $pause s" "$(sum stat.csv)" 320

@@ -47,6 +47,15 @@ use_gpu() {
 	done < <(gpu-ctl --gpu "$gpu" units)
 }
 
+# use_l2: use_gpu 0, and sets channels (how many are live), HIT and MISS (as BLOCK:ID) and
+# l2_pmu (without a GPU's number).
+# shellcheck disable=SC2034 # The tests read them.
+use_l2() {
+	use_gpu 0
+	channels=${live[$l2]} l2_pmu=amdgpu_${l2,,} HIT=${L2_HIT[$chip]}
+	MISS=$l2:$(events_of "$l2" | awk -v name="${l2}_MISS" '$2 == name { print $1 }')
+}
+
 # events_of BLOCK: a line "ID NAME" for each event that the emulated GPU knows by name, with
 # a third word for a level.
 events_of() {

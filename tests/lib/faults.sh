@@ -4,11 +4,20 @@
 # The faults of the guest tests. "strike FAULT GPU" starts one, and "mend FAULT GPU"
 # takes its cause away. Those of the daemon and of the machine hit every GPU.
 
-# shellcheck source=tests/lib/perf.sh
-. "$(dirname "${BASH_SOURCE[0]}")/perf.sh"
+# shellcheck source=tests/lib/chips.sh
+. "$(dirname "${BASH_SOURCE[0]}")/chips.sh"
 
 address() {
 	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"
+}
+
+# for_route FAULT...: prints those that there are on this route. The ring has no daemon.
+for_route() {
+	local fault
+
+	for fault; do
+		[[ $RIG_ROUTE = ring && $fault =~ ^(daemon|worker)- ]] || echo "$fault"
+	done
 }
 
 # nap MILLISECONDS: sleeps for a seeded random time, up to that.
@@ -60,14 +69,19 @@ strike() {
 	esac
 }
 
+# What udev's rules would do for a GPU that has come back.
+share_devices() {
+	chgrp render /dev/kfd /dev/dri/render* && chmod 660 /dev/kfd /dev/dri/render*
+}
+
 mend() {
 	case $1 in
 	all-ones | hang | slow | foreign) gpu-ctl --gpu "$2" clear ;;
 	daemon-stopped) kill -CONT "$(rig-daemon pid)" ;;
 	daemon-ended) rig-daemon start ;;
 	worker-stopped) signal_worker CONT "$2" ;;
-	unbind) address "$2" >/sys/bus/pci/drivers/amdgpu/bind ;;
-	reload) modprobe amdgpu ;;
+	unbind) address "$2" >/sys/bus/pci/drivers/amdgpu/bind && share_devices ;;
+	reload) modprobe amdgpu && share_devices ;;
 	cpu-offline) echo 1 >/sys/devices/system/cpu/cpu1/online ;;
 	esac
 }

@@ -83,6 +83,22 @@ state_is() {
 	[ "$(<"$PMUS/amdgpu_grbm_$1/state")" = "$2" ]
 }
 
+# await_sample GPU: fails if the GPU gives none.
+await_sample() {
+	local file=$PMUS/amdgpu_grbm_$1/sync
+
+	if [ -e "$file" ]; then read -r <"$file"; else test-sync "$1"; fi
+} 2>/dev/null
+
+# Makes each batch take 30 ms, while the GPU's other work goes on at full speed.
+slow_batches() {
+	if [ "$RIG_ROUTE" = ring ]; then
+		gpu-ctl slow 30
+	else
+		rig-daemon restart LD_PRELOAD=/usr/local/lib/slow-bridge.so
+	fi
+}
+
 # start_perf NAME ARGUMENT...: starts perf stat, and returns once it is counting.
 start_perf() {
 	mkfifo "$1.ready" "$1.stop"

@@ -4,8 +4,8 @@
 # The cached parts of a guest, all made from Debian's packages without
 # privileges. Each function named *_entry prints the path of one.
 
-# shellcheck source=scripts/lib.sh
-. "$(dirname "${BASH_SOURCE[0]}")/../../scripts/lib.sh"
+# shellcheck source=scripts/incremental.sh
+. "$(dirname "${BASH_SOURCE[0]}")/../../scripts/incremental.sh"
 
 debian=$top/scripts/debian
 libraries=usr/lib/x86_64-linux-gnu
@@ -157,6 +157,15 @@ make_toolchain() {
 	use_own_libraries . usr/bin usr/lib*/gcc
 	ln -s "x86_64-linux-gnu-$2" usr/bin/x86_64-linux-gnu-gcc
 	ln -s "x86_64-linux-gnu-$2" usr/bin/gcc
+}
+
+make_sparse() {
+	"$debian" testing unpack . sparse libc6
+	use_own_libraries . usr/bin/sparse
+}
+
+sparse_entry() {
+	cached "sparse-$(recipe make_sparse use_own_libraries)" make_sparse
 }
 
 # Debian stable's hipcc, with the HIP runtime and all the headers and libraries that it needs.
@@ -316,16 +325,29 @@ make_kernel() {
 	use_own_libraries headers headers/usr/lib/linux-kbuild-*
 }
 
-# make_own_kernel NAME: builds Debian's newest source with configs/NAME. The objects stay
-# outside the entry, so that a build that was interrupted goes on where it stopped.
+# own_config 'NAME...'
+own_config() {
+	local name
+
+	for name in base $1; do
+		cat "$top/tests/vm/configs/$name"
+	done
+}
+
+# make_own_kernel NAME CONFIGS [PATCH...]: builds Debian's newest source with these files of
+# configs/. The objects stay outside the entry, so that a build goes on where the last stopped.
 make_own_kernel() {
 	local objects=$cache/objects-$1 source kbuild
 
 	"$top/scripts/install-packages" kernel
 	source=$("$top/scripts/linux-source" newest)
+	if [ $# -gt 2 ]; then
+		source=$objects-source
+		patch_linux "$source" "${@:3}"
+	fi
 	kbuild=(own_make -s -j "${JOBS:-$(nproc)}" -C "$source" O="$objects")
 	rm -rf "$cache/kernel-$1-"??????????
-	cat "$top"/tests/vm/configs/{base,"$1"} >config
+	own_config "$2" >config
 	"${kbuild[@]}" KCONFIG_ALLCONFIG="$PWD/config" allnoconfig
 	! grep ^CONFIG_ config | grep -vxFf "$objects/.config" || die "kconfig dropped those options"
 	"${kbuild[@]}" vmlinux modules
@@ -338,8 +360,47 @@ make_own_kernel() {
 	cp build/modules.{builtin,builtin.modinfo,order} modules
 }
 
+# make_amdgpu KERNEL_ENTRY PATCH... modules/: amdgpu alone, with the patches. include/: the header
+# that they add. Leaving out displays and old chips saves more than half of the time.
+make_amdgpu() {
+	local without=(DRM_AMD_{DC,DC_FP,DC_SI,DC_DCE,ACP,ISP} DRM_AMDGPU_{SI,CIK}) work
+
+	"$top/scripts/install-packages" kernel
+	workspace amdgpu
+	patch_linux "$work/source" "${@:2}"
+	mkdir -p include/drm/amd modules "$work"/{include/trace,objects}
+	cp "$work/source/include/drm/amd/counters.h" include/drm/amd
+	printf '#undef CONFIG_%s\n' "${without[@]}" >include/config.h
+	echo '#define CONFIG_DRM_AMDGPU_COUNTERS 1' >>include/config.h
+	update include "$work/include"
+	without=("${without[@]/#/CONFIG_}")
+	kbuild_for "$1" M="$work/source/drivers/gpu/drm/amd/amdgpu" MO="$work/objects" \
+		"${without[@]/%/=}" CONFIG_DRM_AMDGPU_COUNTERS=y modules \
+		KCFLAGS="-g0 -I$work/include -I$work/source/include/trace -include $work/include/config.h"
+	add_module "$work/objects" amdgpu
+}
+
+# amdgpu_entry KERNEL_ENTRY
+amdgpu_entry() {
+	local patches=("$top"/tools/linux/patches/*-drm-*.patch) key
+
+	key=$({ echo "${1##*/}" && recipe make_amdgpu add_module && cat "${patches[@]}"; } | digest)
+	cached "amdgpu-$key" make_amdgpu "$1" "${patches[@]}"
+}
+
+# kbuild_for KERNEL_ENTRY ARGUMENT...: runs its kbuild, with its compiler.
+kbuild_for() {
+	local pahole
+
+	# BTF is of no use here. Even without it, kbuild would warn of the version of pahole.
+	pahole=$(sed -n 's/^CONFIG_PAHOLE_VERSION=//p' "$1/build/.config")
+	PATH=$1/toolchain/usr/bin:$PATH own_make -s -j "${JOBS:-$(nproc)}" -C "$1/build" \
+		CONFIG_DEBUG_INFO_BTF_MODULES= PAHOLE_VERSION="$pahole" "${@:2}"
+}
+
+# The kernel "series" is the debug kernel with all our patches, and so has the driver.
 kernel_entry() {
-	local key
+	local key patches
 
 	key=$(digest <<<"${boot_modules[*]} ${other_modules[*]} $(recipe make_kernel add_module \
 		unpack_kernel use_own_libraries)")
@@ -349,8 +410,15 @@ kernel_entry() {
 	6.1) cached "kernel-$1-$key" make_kernel bookworm amd64 ;;
 	oldest) cached "kernel-$1-$key" make_kernel bullseye amd64 ;;
 	debug | kunit)
-		key=$(cat "$top"/tests/vm/configs/{base,"$1"} <(recipe make_own_kernel) | digest)
-		cached "kernel-$1-$key" make_own_kernel "$1"
+		key=$({ own_config "$1" && recipe make_own_kernel; } | digest)
+		cached "kernel-$1-$key" make_own_kernel "$1" "$1"
+		;;
+	series)
+		own_make -s -C "$top" quiet= linux-series >&2
+		patches=("$top"/build/patches/linux/*-{drm,perf-core,perf-amdgpu-Add-[aK]}*.patch)
+		mapfile -t patches < <(printf '%s\n' "${patches[@]}" | sort)
+		key=$({ own_config 'debug series' && recipe make_own_kernel && cat "${patches[@]}"; } | digest)
+		cached "kernel-$1-$key" make_own_kernel "$1" 'debug series' "${patches[@]}"
 		;;
 	*) die "unknown kernel '$1': choose newest, 6.12, 6.1, oldest or debug" ;;
 	esac
