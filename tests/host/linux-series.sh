@@ -59,9 +59,10 @@ complaints() {
 		grep -iE 'warning|error' | sed -E 's/:[0-9]+//g' | sort -u
 }
 
-# objects PATCH...: those of the kernel's C files that they change.
+# objects PATCH...: those of the kernel's C files that they change. KFD's are amdgpu's too.
 objects() {
-	sed -nE 's,^\+\+\+ b/((drivers/gpu|kernel)/.*)\.c$,\1.o,p' "$@" | sort -u
+	sed -nE 's,^\+\+\+ b/((drivers/gpu|kernel)/.*)\.c$,\1.o,p' "$@" | sort -u |
+		sed 's,/amdkfd/,/amdgpu/../amdkfd/,'
 }
 
 mapfile -t targets < <(objects "${patches[@]}" | while read -r name; do
@@ -72,7 +73,7 @@ unlike "Linux itself builds, and sparse can read it" "$(<"$work/before")" 'faile
 for patch in "${patches[@]}"; do
 	patch -d "$work/tree" -p1 --silent --no-backup-if-mismatch <"$patch"
 	mapfile -t targets < <(objects "$patch")
-	! grep -q '^+++ b/drivers/perf/amdgpu' "$patch" || targets+=(drivers/perf/amdgpu/)
+	! grep -q '^+++ b/drivers/perf/amdgpu' "$patch" || targets+=(drivers/perf/)
 	[ ${#targets[@]} = 0 ] || is "W=1 and sparse say nothing new: ${patch##*/}" \
 		"$(complaints "${targets[@]}" | comm -13 "$work/before" -)" ''
 done

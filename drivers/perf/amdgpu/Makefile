@@ -7,8 +7,3 @@ amdgpu_perf-y := access.o account.o catalog.o chips.o config.o counter.o decode.
 
 # The transport
 amdgpu_perf-y += pm4.o processes.o procfs.o ring.o timebase.o
-
-obj-$(CONFIG_AMDGPU_PERF_KUNIT_TEST) += amdgpu_perf_kunit.o
-amdgpu_perf_kunit-y := tests/subjects.o tests/account_test.o tests/counter_test.o \
-		       tests/processes_test.o tests/sequence_test.o tests/slots_test.o
-amdgpu_perf_kunit-$(CONFIG_PERF_EVENTS) += tests/pass_test.o

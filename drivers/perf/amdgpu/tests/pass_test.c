@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only OR MIT
 /* The worker's passes, on a GPU with one instance of one block, whose counters have 32 bits. */
 #include <kunit/test.h>
+#include <linux/vmalloc.h>
 
 #include "../event.c"
 #include "../lock.c"
@@ -82,32 +83,41 @@ bool amdgpu_perf_may_be_summed(const struct perf_event *perf)
 static int make_gpu(struct kunit *test)
 {
 	static struct amdgpu_perf_instance instance;
-	static struct amdgpu_perf_batch batch;
+	struct amdgpu_perf_batch *batch = vzalloc(sizeof(*batch));
 	static struct amdgpu_perf_gpu gpu;
 
+	if (!batch)
+		return -ENOMEM;
 	memset(&gpu, 0, sizeof(gpu));
-	memset(&batch, 0, sizeof(batch));
 	memset(&instance, 0, sizeof(instance));
 	amdgpu_perf_verify = true;
-	batch.chip = &chip;
-	batch.topology = &gpu.topology;
-	batch.counters[0].block = &narrow;
-	batch.counters[0].shape = (struct amdgpu_perf_shape){ 1, 1, 1, 1 };
-	batch.counters[0].instances = &instance;
+	batch->chip = &chip;
+	batch->topology = &gpu.topology;
+	batch->counters[0].block = &narrow;
+	batch->counters[0].shape = (struct amdgpu_perf_shape){ 1, 1, 1, 1 };
+	batch->counters[0].instances = &instance;
 
 	mutex_init(&gpu.mutex);
 	raw_spin_lock_init(&gpu.lock);
 	gpu.chip = &chip;
 	gpu.pmus_end = gpu.pmus + 1;
 	gpu.topology.xccs = 1;
-	gpu.batch = &batch;
+	gpu.batch = batch;
 	gpu.session = AMDGPU_PERF_SESSION_HOLD;
 	gpu.rotate_ns = AMDGPU_PERF_NEVER;
 	gpu.pmus[0].gpu = &gpu;
-	gpu.pmus[0].counters = &batch.counters[0];
+	gpu.pmus[0].counters = &batch->counters[0];
 	INIT_LIST_HEAD(&gpu.pmus[0].events);
 	test->priv = &gpu;
 	return 0;
+}
+
+static void free_batch(struct kunit *test)
+{
+	struct amdgpu_perf_gpu *gpu = test->priv;
+
+	if (gpu)
+		vfree(gpu->batch);
 }
 
 /* Passes follow each other until there is nothing left to do at once. */
@@ -313,6 +323,7 @@ static struct kunit_case pass_cases[] = {
 static struct kunit_suite pass_suite = {
 	.name = "amdgpu_perf_pass",
 	.init = make_gpu,
+	.exit = free_batch,
 	.test_cases = pass_cases,
 };
 

@@ -16,14 +16,6 @@ struct fixture {
 	struct amdgpu_perf_instance instances[AMDGPU_PERF_MAX_BLOCKS][MAX_INSTANCES];
 };
 
-static int fixture_init(struct kunit *test)
-{
-	struct fixture *fixture = vmalloc(sizeof(*fixture));
-
-	test->priv = fixture;
-	return fixture ? 0 : -ENOMEM;
-}
-
 static void fixture_exit(struct kunit *test)
 {
 	vfree(test->priv);
@@ -32,12 +24,15 @@ static void fixture_exit(struct kunit *test)
 static struct amdgpu_perf_batch *batch_for(struct kunit *test, const char *name)
 {
 	const struct amdgpu_perf_chip *chip = amdgpu_perf_chips;
-	struct fixture *fixture = test->priv;
-	struct amdgpu_perf_batch *batch = &fixture->batch;
+	struct fixture *fixture = vzalloc(sizeof(*fixture));
+	struct amdgpu_perf_batch *batch;
 
+	KUNIT_ASSERT_NOT_NULL(test, fixture);
+	vfree(test->priv);
+	test->priv = fixture;
+	batch = &fixture->batch;
 	while (strcmp(chip->name, name))
 		chip++;
-	memset(fixture, 0, sizeof(*fixture));
 	amdgpu_perf_full_topology(chip, &fixture->topology);
 	batch->chip = chip;
 	batch->topology = &fixture->topology;
@@ -231,7 +226,6 @@ static struct kunit_case sequence_cases[] = {
 
 static struct kunit_suite sequence_suite = {
 	.name = "amdgpu_perf_sequences",
-	.init = fixture_init,
 	.exit = fixture_exit,
 	.test_cases = sequence_cases,
 };
