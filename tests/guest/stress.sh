@@ -12,7 +12,7 @@
 # shellcheck source=tests/lib/faults.sh
 . "$(dirname "$0")/../lib/faults.sh"
 
-mapfile -t faults < <(for_route all-ones lose-state foreign slow hang daemon-killed daemon-stopped worker-killed
+mapfile -t faults < <(for_route all-ones lose-state foreign slow hang daemon-killed daemon-stopped worker-killed \
 	worker-stopped cpu-offline reset unbind ${TEST_ALL:+daemon-ended freeze reload})
 kmemleak=/sys/kernel/debug/kmemleak
 [ "$RIG_KERNEL" = debug ] && seconds=${1:-600} || seconds=${1:-0}
@@ -43,8 +43,9 @@ strike_all() {
 		mend "$fault" $gpu || misses+=" $fault"
 		eventually 180 rig-daemon wait || misses+=" $fault"
 		[ $((RANDOM % 4)) = 0 ] || { eventually 90 answers && nap 3000; }
-		[ "$seconds" = 0 ] || [ $SECONDS -lt "$seconds" ] || break
+		[ $rounds = 0 ] || [ $SECONDS -lt "$seconds" ] || break
 	done
+	rounds=$((rounds + 1))
 }
 
 # Linux cannot take CPU 0 offline on x86.
@@ -59,7 +60,7 @@ stress=$!
 exec {running}>running
 eventually 120 grep -q ready stress.log
 
-misses='' SECONDS=0
+misses='' rounds=0 SECONDS=0
 while strike_all && [ $SECONDS -lt "$seconds" ]; do :; done {running}>&-
 refuses "the module cannot be unloaded meanwhile" 'in use' rmmod amdgpu_perf
 exec {running}>&-
@@ -67,6 +68,7 @@ wait $stress
 is "no count is above the truth, and none that looks exact is below it" $? 0
 diag "after $SECONDS s:" "$(head -n 50 stress.log)"
 is "every fault struck, and was mended" "$misses" ''
+like "resets and unbinds were among them" "$(printf '%s\n' "${faults[@]}" | sort)" 'reset.*unbind'
 like "there were exact counts and scaled ones" "$(tail -n 1 stress.log)" 'exact=[1-9].*scaled=[1-9]'
 
 is "the next run is exact" "$(counts -e tcc_hit -- test-load 1 TCC:17=5)" 160
