@@ -54,10 +54,17 @@ read -r cells filled differing < <(jq -rn --slurpfile replay replay.json --slurp
 			(.unit | test("/s$")) or (.name | test("Pct_of_Peak")) or
 			($got.value - (.value // 0) | fabs) <= 1e-12 * ($got.value | fabs)
 		end)
-	| "\(length) \(map(select(.value != null)) | length) \(map(select(.same | not) | key)[:5] | join("; "))"')
+	| "\(length) \(map(select(.value != null)) | length) \(map(select(.same | not) | key) | sort | .[:5] | join("; "))"')
 diag "$cells cells"
 ok "--replay fills every cell of the panels for each kernel" test "$cells" -ge 200 -a "$filled" = "$cells"
-is "one run gives the same values" "$differing" ''
+# On MI300 this rate takes five L2 events, which no one dispatch has on four counters.
+lacking=''
+[ "${CHIPS[0]}" != gfx942 ] ||
+	lacking=$(printf '; %s(kernel_orders) 14 HBM_Bandwidth %s' \
+		copy Max copy Min 'void reduce<float, 64>' Max 'void reduce<float, 64>' Min)
+is "one run gives the same values" "$differing" "${lacking#; }"
+is "and a reason for each that it cannot give" \
+	"$(jq -s 'map(select(.value == null and (.reason // "") == "")) | length' once.json)" 0
 is "a cell that the seldom kernel lacks says why" "$(jq -rs '
 	map(select(.kernel == "seldom" and .value == null) | .reason | test("seldom")) | unique[]' once.json)" true
 
