@@ -62,9 +62,9 @@ is "every man page is there" "$(find "$root/usr/local/share/man" -name '*amdgpu*
 
 module=$(echo "$root"/usr/src/amdgpu-perf-*)
 like "DKMS has the version of its directory" "$(<"$module/dkms.conf")" "VERSION=.${module##*-}"
-is "and the source of every object" "$(sed -n '/^amdgpu_perf-y/,/^$/p' "$module/Kbuild" |
-	grep -oE '[a-z_-]+\.o' | while read -r object; do
-		[ -e "$module/${object%.o}.c" ] || echo "$object"
+is "and the source of every object" "$(sed -n '/^amdgpu_perf-y/,/^$/p' "$module"/{Makefile,Kbuild} |
+	grep -oE '[a-z0-9_-]+\.o' | while read -r object; do
+		[ -e "$module/${object%.o}.c" ] || [ -e "$module/stock/${object%.o}.c" ] || echo "$object"
 	done)" ''
 
 gate=$work/own/lib/libamdgpu-perf-gate.so

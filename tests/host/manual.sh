@@ -45,9 +45,10 @@ done)" ''
 is "so do the README's" "$(grep -oP '\]\(\K[^)]+' README.md | missing .)" ''
 is "and the pages that the man pages name" \
 	"$(grep -ohE 'admin-guide/[a-z/-]+\.rst' Documentation/man/*.rst | missing Documentation)" ''
+# One page is generated, and one is the kernel's own, which a patch changes.
 is "and those that the source names" "$(grep -rIohE 'Documentation/[A-Za-z/-]+\.rst' \
 	MAINTAINERS Documentation/ABI drivers events include tests tools |
-	grep -v /reference.rst | missing .)" ''
+	grep -vE '/(reference|perf/index).rst' | missing .)" ''
 
 commands=$(build/bin/amdgpu-perf --help | sed -n 's/^  \([a-z]*\) .*/\1/p')
 like "the tool lists its commands" "$commands" stat

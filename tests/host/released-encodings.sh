@@ -10,8 +10,9 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 # CHIP BLOCK NAME ID FLAGS. The last table says which of the others each chip has.
+# A long row has its flags on a second line.
 in_sysfs() {
-	build/gen/generator driver events/catalog.xml | tr -d '",{}' | awk '
+	build/gen/generator driver events/catalog.xml | sed -z 's/\n\t  / /g' | tr -d '",{}' | awk '
 		/^static/ { table = $5; sub(/\[.*/, "", table) }
 		/^const/ { table = "" }
 		table && /^\t/ { $1 = $1; rows[table] = rows[table] "@ " $0 "\n" }
