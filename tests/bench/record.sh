@@ -62,9 +62,12 @@ allocations() {
 
 # measure_record_memory FEW MANY: from that many counted dispatches to that many, of one size.
 measure_record_memory() {
-	local who more=$(($2 - $1))
+	local who more=$(($2 - $1)) huge_pages=/sys/kernel/mm/transparent_hugepage/enabled usual
 	local -A pids memory
 
+	# The kernel may round even an idle process's heap up to a huge page, at any moment.
+	usual=$(sed 's/.*\[\(.*\)\].*/\1/' $huge_pages)
+	echo never >$huge_pages
 	start_paused costs env ALLOCATIONS=costs.tool LD_PRELOAD=/usr/local/lib/count-malloc.so \
 		"${RECORD[@]}" -o costs -g 0 -- env ALLOCATIONS=costs.application \
 		test-dispatches groups=1 "copy=$1" wait pause "copy=$more" wait pause
@@ -85,6 +88,7 @@ measure_record_memory() {
 		figure "record, $who: KiB more after $2" \
 			$(($(own_memory "${pids[$who]}") - ${memory[$who]})) 64
 	done
+	echo "$usual" >$huge_pages
 	end_costs costs "$2"
 }
 
