@@ -46,30 +46,35 @@ EOF
 address() {
 	nm "$object" | awk -v name="$1" '$3 ~ name { print $1 }'
 }
+# No process can have these ids. perf would look for the code in a live one's mount namespace.
+app=5000100 thread=5000101 child=5000200
 rows="gpu 0 SQ_WAVES:0 TCC_MISS:1 TCC_MISS:2 twice=2*TCC_MISS
 gpu 1 SQ_WAVES:0
 kernel saxpy $object $(address saxpy)
 kernel reduce $object $(address reduce)
 kernel 'bare<int>'
 kernel lost $tmp/missing.elf 100
-row SQ_WAVES:0=1 TCC_MISS:1=12 twice:=24
-row kernel=2 tid=101 SQ_WAVES:0=2 TCC_MISS:1=5000000000000
-row kernel=1 pid=200 command=child SQ_WAVES:0=4 TCC_MISS:1=9?short
+row pid=$app SQ_WAVES:0=1 TCC_MISS:1=12 twice:=24
+row kernel=2 tid=$thread SQ_WAVES:0=2 TCC_MISS:1=5000000000000
+row kernel=1 pid=$child command=child SQ_WAVES:0=4 TCC_MISS:1=9?short
 row kernel=3 SQ_WAVES:0=8 TCC_MISS:2=7
 row kernel=4 gpu=1 SQ_WAVES:0=0
 row kernel=1 gpu=0 others=job SQ_WAVES:0=99
-row repeat=1 pid=100 command=app SQ_WAVES:0=1 TCC_MISS:2=12
-row repeat=3 pid=200 command=child SQ_WAVES:0=4 TCC_MISS:2=48"
+row repeat=1 pid=$app command=app SQ_WAVES:0=1 TCC_MISS:2=12
+row repeat=3 pid=$child command=child SQ_WAVES:0=4 TCC_MISS:2=48"
 printf '\340' | dd of="$object" bs=1 seek=18 conv=notrunc status=none
 
 ok "a run is written" record run <<<"$rows"
 record killed <<<"$rows"$'\nkill' >/dev/null
 record empty <<<$'gpu 0 SQ_WAVES:0\nnote none'
 record eventless <<<$'gpu 0\nkernel k\nrow'
-record timeless <<<$'gpu 0 SQ_WAVES:0\nkernel k\nrow ns=5 SQ_WAVES:0=1\nrow ns=0 command=next SQ_WAVES:0=2'
+record timeless <<<"gpu 0 SQ_WAVES:0
+kernel k
+row pid=$app ns=5 SQ_WAVES:0=1
+row ns=0 command=next SQ_WAVES:0=2"
 {
 	echo "gpu 0$(printf ' TCC_HIT[%d]:1' {0..31}) SQ_WAVES:0" $'\nkernel k'
-	for i in {1..3000}; do echo "row pid=$((i % 700 + 1)) SQ_WAVES:0=$i TCC_HIT[31]:1=1"; done
+	for i in {1..3000}; do echo "row pid=$((app + i % 700)) SQ_WAVES:0=$i TCC_HIT[31]:1=1"; done
 } | record many
 # A kill in the middle of a row leaves the features off, and part of the row after the records.
 cp -r "$tmp/run" "$tmp/midway"
@@ -82,15 +87,15 @@ for version in 6.1 newest; do
 	entry=$(bash -c '. tests/vm/images.sh && perf_entry "$0"' $version) || exit
 	is "$version ranks the kernels by name, with no warning" "$(ranking run)" "$expected"
 	is "$version: the periods are the counts that have no mark" "$(samples run)" \
-		"app 100/100 1 SQ_WAVES: saxpy
-app 100/100 12 TCC_MISS: saxpy
-app 100/101 2 SQ_WAVES: reduce<float, 128>
-app 100/101 5000000000000 TCC_MISS: reduce<float, 128>
-child 200/200 4 SQ_WAVES: saxpy
-child 200/200 48 TCC_MISS: saxpy
-child 200/200 8 SQ_WAVES: bare<int>
-child 200/200 7 TCC_MISS: bare<int>
-child 200/200 0 SQ_WAVES: lost"
+		"app $app/$app 1 SQ_WAVES: saxpy
+app $app/$app 12 TCC_MISS: saxpy
+app $app/$thread 2 SQ_WAVES: reduce<float, 128>
+app $app/$thread 5000000000000 TCC_MISS: reduce<float, 128>
+child $child/$child 4 SQ_WAVES: saxpy
+child $child/$child 48 TCC_MISS: saxpy
+child $child/$child 8 SQ_WAVES: bare<int>
+child $child/$child 7 TCC_MISS: bare<int>
+child $child/$child 0 SQ_WAVES: lost"
 	is "$version: after a kill" "$(ranking killed)" "$expected"
 	is "$version: after a kill in the middle of a row" \
 		"$(samples midway | grep -v '^WARNING.*MAX_NR_CPUS')" "$(samples run)"
@@ -100,7 +105,7 @@ child 200/200 0 SQ_WAVES: lost"
 			'^Error: The [^ ]* data has no samples! ?$'
 	done
 	is "$version: a row without times" "$(samples timeless | sort)" \
-		$'app 100/100 1 SQ_WAVES: k\nnext 100/100 2 SQ_WAVES: k'
+		"app $app/$app 1 SQ_WAVES: k"$'\n'"next $app/$app 2 SQ_WAVES: k"
 	is "$version: many processes and events" "$(ranking many)" 'TCC_HIT[31]: 3000 k SQ_WAVES: 4501500 k '
 
 	# As the manual says.
