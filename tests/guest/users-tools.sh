@@ -44,10 +44,12 @@ is "record counts each dispatch exactly" "$(waves whole)" "$(awk '{ print $5 }' 
 is "and there are twenty" "$(wc -l <launched)" 20
 diag "$(<said)"
 
-"${ann[@]}" amdgpu-perf record -g 0 -e SQ_WAVES -o cut -- \
-	test-dispatches groups=10 copy=3 wait pause copy=3 <>go >launched 2>said &
-eventually 120 grep -q paused launched
-"${bob[@]}" kfd-client "$gpu0" closed 900
+# After an earlier test's unbind, ROCr's first GPU may be our second.
+used=$(jq -n 'first(inputs | select(.type == "dispatch")).gpu' whole/run.jsonl)
+"${ann[@]}" amdgpu-perf record -g "$used" -e SQ_WAVES -o cut -- \
+	test-dispatches groups=10 copy=3 wait pause copy=3 <>go 3<>ready >launched 2>said &
+read -rt 120 <>ready
+"${bob[@]}" kfd-client "$(address "$used")" closed 900
 echo >go
 wait $!
 is "it keeps the dispatches from before Bob's visit, and no later one" "$(waves cut)" '10 10 10'
