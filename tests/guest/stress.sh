@@ -48,6 +48,11 @@ strike_all() {
 	rounds=$((rounds + 1))
 }
 
+# amdgpu leaks a little each time that it binds. Only in the kernel tree does our code run then.
+leaks() {
+	awk -v RS='unreferenced object' -v route="$RIG_ROUTE" 'route == "ring" || !/pci_device_probe/' $kmemleak
+}
+
 # Linux cannot take CPU 0 offline on x86.
 reload_module cpu=1
 rig-daemon start
@@ -83,9 +88,9 @@ if [ -e $kmemleak ]; then
 	sleep 6
 	echo scan >$kmemleak
 	echo scan >$kmemleak
-	diag "$(head -n 100 $kmemleak)"
+	diag "$(leaks | head -n 100)"
 	# Nothing names the functions of a module that has been unloaded.
-	unlike "the module leaks nothing" "$(<$kmemleak)" 'amdgpu_perf|perf_|'$'\n'' +0xffff'
+	unlike "the module leaks nothing" "$(leaks)" 'amdgpu_perf|perf_|'$'\n'' +0xffff'
 fi
 
 finish
