@@ -50,7 +50,8 @@ strike_all() {
 
 # amdgpu leaks a little each time that it binds. Only in the kernel tree does our code run then.
 leaks() {
-	awk -v RS='unreferenced object' -v route="$RIG_ROUTE" 'route == "ring" || !/pci_device_probe/' $kmemleak
+	awk -v RS='unreferenced object' -v route="$RIG_ROUTE" \
+		'NF && (route == "ring" || !/pci_device_probe/) { printf "%s", RS $0 }' $kmemleak
 }
 
 # Linux cannot take CPU 0 offline on x86.
