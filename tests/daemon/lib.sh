@@ -24,19 +24,6 @@ set_parameter() {
 	echo "$2" >"$parameters/$1"
 }
 
-# address GPU
-address() {
-	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"
-}
-
-# runtime_index GPU: its number for ROCR_VISIBLE_DEVICES. A GPU that was bound again comes last.
-runtime_index() {
-	local render=("/sys/bus/pci/devices/$(address "$1")"/drm/renderD*)
-
-	cat /sys/class/kfd/kfd/topology/nodes/*/properties |
-		awk -v minor="${render[0]##*D}" '$1 == "drm_render_minor" && $2 { if ($2 == minor) print n + 0; n++ }'
-}
-
 forget_log() {
 	log_size=$(stat -c %s $log)
 }

@@ -83,6 +83,19 @@ state_is() {
 	[ "$(<"$PMUS/amdgpu_grbm_$1/state")" = "$2" ]
 }
 
+# address GPU
+address() {
+	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"
+}
+
+# runtime_index GPU: its number for ROCR_VISIBLE_DEVICES. A GPU that was bound again comes last.
+runtime_index() {
+	local render=("/sys/bus/pci/devices/$(address "$1")"/drm/renderD*)
+
+	cat /sys/class/kfd/kfd/topology/nodes/*/properties |
+		awk -v minor="${render[0]##*D}" '$1 == "drm_render_minor" && $2 { if ($2 == minor) print n + 0; n++ }'
+}
+
 # await_sample GPU: fails if the GPU gives none.
 await_sample() {
 	local file=$PMUS/amdgpu_grbm_$1/sync

@@ -15,6 +15,9 @@ L2_EVENTS=${l2}_HIT,${l2}_MISS
 # A busy host can stall the guest for longer than the default limit. A later option overrides it.
 RECORD=(amdgpu-perf record --hold-limit 600)
 
+# The programs number two GPUs as we do, also after an earlier test has bound the first again.
+[ "$(runtime_index 0)" != 1 ] || export ROCR_VISIBLE_DEVICES=1,0
+
 # end_record NAME STATUS
 end_record() {
 	status=$2
