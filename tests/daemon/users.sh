@@ -50,5 +50,5 @@ clean_up() {
 cd "$(mktemp -d)" && chmod 777 . || exit
 mkfifo -m 666 ready go
 mkdir devices
-! grep -q cgroup /proc/filesystems || mount -t cgroup -o devices none devices
+mount -t cgroup -o devices none devices
 echo 2 >$paranoid

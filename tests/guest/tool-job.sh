@@ -50,20 +50,16 @@ is "a child that the daemon never saw alive" "$(marks -g job -- sh -c "
 like "-g job says if the command used no GPU" "$(amdgpu-perf stat -g job -e SQ_WAVES true 2>&1)" \
 	'^amdgpu-perf: -g job: the command used no GPU'
 
-if grep -q cgroup /proc/filesystems; then
-	job=cgroups/slurmstepd.scope/job_812
-	mkdir cgroups && mount -t cgroup2 none cgroups && mkdir -p $job
-	start_client 1 open 1
-	echo "$client" >$job/cgroup.procs
-	is "export labels the GPU of a Slurm job" \
-		"$(amdgpu-perf export --influx --slurm-jobs --count 1 -I 10 -e SQ_WAVES |
-			sed -nE 's/^amdgpu_perf_up.*gpu=(.).*slurm_job=([^,]*).*/\1 \2/p' | sort -u)" '1 812'
-	stop_client
-	rmdir $job ${job%/*}
-	umount cgroups
-else
-	skip "export labels the GPU of a Slurm job" "the kernel has no cgroups"
-fi
+job=cgroups/slurmstepd.scope/job_812
+mkdir cgroups && mount -t cgroup2 none cgroups && mkdir -p $job
+start_client 1 open 1
+echo "$client" >$job/cgroup.procs
+is "export labels the GPU of a Slurm job" \
+	"$(amdgpu-perf export --influx --slurm-jobs --count 1 -I 10 -e SQ_WAVES |
+		sed -nE 's/^amdgpu_perf_up.*gpu=(.).*slurm_job=([^,]*).*/\1 \2/p' | sort -u)" '1 812'
+stop_client
+rmdir $job ${job%/*}
+umount cgroups
 
 # Without probes, the daemon has only sysfs and /proc, and needs time to look.
 if [ "${TEST_ALL-}" ]; then

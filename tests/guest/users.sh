@@ -150,23 +150,19 @@ is "a user outside the group is refused" \
 	"$(value setpriv --reuid 1001 --regid 1001 --clear-groups -- -g 0 -- true)" ''
 like "and told why" "$(<said)" 'GPU 0: this user cannot open it'
 
-if grep -q cgroup /proc/filesystems; then
-	is "the device cgroup leaves Bob his own GPU alone" \
-		"$(value without "${nodes[0]}" "${bob[@]}" -- -- kfd-client "$gpu1" closed 9)" 9@1
-	is "and nothing of Ann's if he names it" "$(value without "${nodes[0]}" "${bob[@]}" -- -g 0 -- true)" ''
-	like "it is named as the cause" "$(<said)" 'GPU 0: this user cannot open it.*device cgroup'
-	is "O_PATH, which it allows, does not get him in" \
-		"$(without "${nodes[0]}" "${bob[@]}" users-client "hello=0,1,/dev/kfd,path:${nodes[0]}")" no-access
-	hold without "${nodes[0]}" "${bob[@]}" 9<>"${nodes[0]}"
-	tell hello=0,1,/dev/kfd,9 count=sq,4 read
-	is "a descriptor from before the cgroup shows him an idle GPU" "$told" 'ok ok 0'
-	"${ann[@]}" kfd-client "$gpu0" closed 5
-	tell read
-	is "but none of Ann's work" "$told" other-user
-	let_go
-else
-	skip "the device cgroup shuts Bob out" "the kernel has no cgroups"
-fi
+is "the device cgroup leaves Bob his own GPU alone" \
+	"$(value without "${nodes[0]}" "${bob[@]}" -- -- kfd-client "$gpu1" closed 9)" 9@1
+is "and nothing of Ann's if he names it" "$(value without "${nodes[0]}" "${bob[@]}" -- -g 0 -- true)" ''
+like "it is named as the cause" "$(<said)" 'GPU 0: this user cannot open it.*device cgroup'
+is "O_PATH, which it allows, does not get him in" \
+	"$(without "${nodes[0]}" "${bob[@]}" users-client "hello=0,1,/dev/kfd,path:${nodes[0]}")" no-access
+hold without "${nodes[0]}" "${bob[@]}" 9<>"${nodes[0]}"
+tell hello=0,1,/dev/kfd,9 count=sq,4 read
+is "a descriptor from before the cgroup shows him an idle GPU" "$told" 'ok ok 0'
+"${ann[@]}" kfd-client "$gpu0" closed 5
+tell read
+is "but none of Ann's work" "$told" other-user
+let_go
 
 is "a long message ends the connection" "$(talk "$hello" large)" 'ok malformed'
 is "a user's events are limited over all connections" \
