@@ -44,12 +44,10 @@ is "record counts each dispatch exactly" "$(waves whole)" "$(awk '{ print $5 }' 
 is "and there are twenty" "$(wc -l <launched)" 20
 diag "$(<said)"
 
-# After an earlier test's unbind, ROCr's first GPU may be our second.
-used=$(jq -n 'first(inputs | select(.type == "dispatch")).gpu' whole/run.jsonl)
-"${ann[@]}" amdgpu-perf record -g "$used" -e SQ_WAVES -o cut -- \
+ROCR_VISIBLE_DEVICES=$(runtime_index 0) "${ann[@]}" amdgpu-perf record -g 0 -e SQ_WAVES -o cut -- \
 	test-dispatches groups=10 copy=3 wait pause copy=3 <>go 3<>ready >launched 2>said &
 read -rt 120 <>ready
-"${bob[@]}" kfd-client "$(address "$used")" closed 900
+"${bob[@]}" kfd-client "$gpu0" closed 900
 echo >go
 wait $!
 is "it keeps the dispatches from before Bob's visit, and no later one" "$(waves cut)" '10 10 10'

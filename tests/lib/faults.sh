@@ -7,10 +7,6 @@
 # shellcheck source=tests/lib/chips.sh
 . "$(dirname "${BASH_SOURCE[0]}")/chips.sh"
 
-address() {
-	cat "$PMUS/amdgpu_grbm_$1/caps/pci_address"
-}
-
 # for_route FAULT...: prints those that there are on this route. The ring has no daemon.
 for_route() {
 	local fault
