@@ -11,9 +11,9 @@
 
 hits=amdgpu_tcc_0/TCC_HIT/
 
-# A pause stands in for each wait that this kernel cannot make.
+# run_once [LAST_COMMAND]: a pause stands in for each wait that this kernel cannot make.
 run_once() {
-	counts -a -e "$hits" -e cpu-clock -- bash -c 'sleep 1; test-load 0 TCC:17=5; sleep 2' |
+	counts -a -e "$hits" -e cpu-clock -- bash -c "sleep 1; test-load 0 TCC:17=5; sleep 2; ${1-}" |
 		cut -d ' ' -f 1,2 | sed 's/ [0-9.]*$//'
 }
 
@@ -21,6 +21,8 @@ is "it refuses" "$(run_once)" '<not supported>'
 like "and has said why" "$(dmesg)" 'nothing is counted without inexact=1'
 echo 1 >/sys/module/amdgpu_perf/parameters/inexact
 is "with inexact=1 it counts" "$(run_once)" 160
+is "a last sample that comes late does not hide the earlier ones" "$(run_once 'gpu-ctl slow 500')" 160
+gpu-ctl clear
 
 start_perf victim -e "$hits"
 gpu-ctl hang

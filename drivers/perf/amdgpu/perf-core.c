@@ -182,8 +182,11 @@ bool amdgpu_perf_core_enabling(struct amdgpu_perf_event *event, u64 ticket, u64 
 	return !event->pmu->gpu->error;
 }
 
+/* Without the callbacks, perf reads a disabled event before its last sample has been taken. */
 void amdgpu_perf_core_disabled(struct amdgpu_perf_event *event, u64 ticket, u64 now)
 {
+	if (!HAS_CALLBACKS)
+		report(event, 0);
 }
 
 void amdgpu_perf_core_read(struct amdgpu_perf_event *event)
