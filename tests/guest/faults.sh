@@ -7,7 +7,8 @@
 #
 # machines: faults
 # machines-all: faults-debug faults-6.12
-# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna
+# machines-all: in-tree-debug in-tree-debug-mi300x in-tree-debug-cpx in-tree-debug-rdna
 # timeout: 1200
 
 # shellcheck source=tests/lib/faults.sh

@@ -4,7 +4,8 @@
 # With the patched amdgpu, perf and amdgpu-perf count with no daemon, bridge, probe or variable.
 #
 # machines: in-tree
-# machines-all: in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
+# machines-all: in-tree-mi300x in-tree-cpx in-tree-rdna
+# machines-all: in-tree-debug in-tree-debug-mi300x in-tree-debug-cpx in-tree-debug-rdna
 
 # shellcheck source=tests/lib/chips.sh
 . "$(dirname "$0")/../lib/chips.sh"
@@ -53,6 +54,28 @@ fi
 [[ $chip != gfx1* ]] || is "the clocks are pinned" "$(<"$level")" profile_standard
 stop_perf holder
 [[ $chip != gfx1* ]] || is "and let go afterwards" "$(<"$level")" auto
+
+if [[ $chip = gfx1* ]]; then
+	start_perf blinking -e "${l2_pmu}_0/${l2}_HIT/"
+	await_sample 0
+	echo auto >"$level" && echo profile_standard >"$level"
+	stop_perf blinking
+	unlike "a moment at another power level marks the count" "$(column 5 blinking.csv)" '^100'
+	is "and the clocks are let go all the same" "$(<"$level")" auto
+fi
+
+start_perf late -e "${l2_pmu}_0/${l2}_HIT/"
+gpu-ctl hang
+eventually 60 grep -q 'does not answer' "/proc/driver/amdgpu_perf/$address"
+stop_perf late
+refuses "KFD's lock is kept while a batch may yet run" 'busy' kfd-profiler "$address" </dev/null
+gpu-ctl clear
+ok "and given back once it has" eventually 60 kfd-profiler "$address" </dev/null
+
+processes=/proc/driver/amdgpu_perf/processes-$address
+nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+is "a user who may not count gets no list of processes" "$("${nobody[@]}" grep -c . "$processes")" 1
+like "unless root has opened it for them" "$("${nobody[@]}" cat <"$processes")" partitions
 
 # With a queue on the GPU, stock KFD would hang in each of these calls.
 start_feeder 0

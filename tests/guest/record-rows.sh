@@ -6,7 +6,8 @@
 #
 # machines: record mi200-6.1
 # machines-all: record-mi300x mi300x-cpx mi200-debugfs mi200-6.12 rdna3 debug
-# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna in-tree-debug
+# machines-all: in-tree in-tree-mi300x in-tree-cpx in-tree-rdna
+# machines-all: in-tree-debug in-tree-debug-mi300x in-tree-debug-cpx in-tree-debug-rdna
 # options: --hip
 
 # shellcheck source=tests/tool/record.sh

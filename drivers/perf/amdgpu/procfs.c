@@ -25,16 +25,35 @@ static int show_status(struct seq_file *file, void *unused)
 	return 0;
 }
 
-/* The list is for those who may count, and who can see the processes in it anyway. */
+static int show_namespace(struct seq_file *file, void *unused)
+{
+	seq_printf(file, "namespace %u\n", init_pid_ns.ns.inum);
+	return 0;
+}
+
 static int show_processes(struct seq_file *file, void *unused)
 {
 	struct amdgpu_perf_ring *ring = file->private;
 
-	seq_printf(file, "namespace %u\n", init_pid_ns.ns.inum);
-	if (task_active_pid_ns(current) == &init_pid_ns && !perf_allow_cpu())
-		amdgpu_perf_processes_show(&ring->processes, file);
+	show_namespace(file, unused);
+	amdgpu_perf_processes_show(&ring->processes, file);
 	return 0;
 }
+
+/* The list is for those who may count, and who can see the processes in it anyway. */
+static int open_processes(struct inode *inode, struct file *file)
+{
+	bool allowed = task_active_pid_ns(current) == &init_pid_ns && !perf_allow_cpu();
+
+	return single_open(file, allowed ? show_processes : show_namespace, pde_data(inode));
+}
+
+static const struct proc_ops processes_ops = {
+	.proc_open = open_processes,
+	.proc_read_iter = seq_read_iter,
+	.proc_lseek = seq_lseek,
+	.proc_release = single_release,
+};
 
 int amdgpu_perf_procfs_add(struct amdgpu_perf_ring *ring)
 {
@@ -43,7 +62,7 @@ int amdgpu_perf_procfs_add(struct amdgpu_perf_ring *ring)
 
 	snprintf(name, sizeof(name), "processes-%s", address);
 	ring->files[0] = proc_create_single_data(address, 0444, directory, show_status, ring);
-	ring->files[1] = proc_create_single_data(name, 0444, directory, show_processes, ring);
+	ring->files[1] = proc_create_data(name, 0444, directory, &processes_ops, ring);
 	if (ring->files[0] && ring->files[1])
 		return 0;
 	amdgpu_perf_procfs_remove(ring);
