@@ -59,10 +59,10 @@ complaints() {
 		grep -iE 'warning|error' | sed -E 's/:[0-9]+//g' | sort -u
 }
 
-# objects PATCH...: those of the kernel's C files that they change. KFD's are amdgpu's too.
+# objects PATCH...: those of the C files that they change. amdkfd/ and pm/ build in amdgpu/.
 objects() {
 	sed -nE 's,^\+\+\+ b/((drivers/gpu|kernel)/.*)\.c$,\1.o,p' "$@" | sort -u |
-		sed 's,/amdkfd/,/amdgpu/../amdkfd/,'
+		sed -E 's,/amd/(amdkfd|pm)/,/amd/amdgpu/../\1/,'
 }
 
 mapfile -t targets < <(objects "${patches[@]}" | while read -r name; do
