@@ -26,64 +26,109 @@ static void free_group(void *data)
 	g_free(group);
 }
 
-/* @by_name has the groups so far. A dump may spell one kernel in two ways. */
-static struct dispatch_group *group_of(struct grouping *grouping, GHashTable *by_name,
-				       const char *label)
+/* Enough of a group to rank it. There is one for each label, and the first for none. */
+struct tally {
+	const char *name;
+	double ns;
+};
+
+static struct tally *tally_of(const struct grouping *grouping, struct tally *tallies, size_t row)
 {
 	const struct frame *frame = grouping->gpu->counts;
-	g_autofree char *demangled = grouping->by == LABEL_KERNEL ? demangle_kernel(label) : NULL;
-	const char *name = frame_string(frame, demangled ?: label);
-	struct dispatch_group *group = g_hash_table_lookup(by_name, name);
+	enum label by = grouping->by;
+	const char *label = by == BY_NOTHING ? NULL : frame_label(frame, by, row);
+	struct tally *tally = label ? &tallies[size_at(frame->label_ids[by], row) + 1] : tallies;
 
-	if (group)
-		return group;
-	group = g_new0(struct dispatch_group, 1);
-	group->grouping = grouping;
-	group->has_label = label;
-	group->name = name ?:
-			      grouping->by == BY_NOTHING ?
-			      "(all dispatches)" :
-			      frame_printf(frame, "(no %s)", label_names[grouping->by]);
-	group->rows = g_array_new(false, false, sizeof(size_t));
-	g_hash_table_insert(by_name, (char *)name, group);
-	g_ptr_array_add(grouping->groups, group);
-	return group;
+	if (label && !tally->name) {
+		g_autofree char *demangled = by == LABEL_KERNEL ? demangle_kernel(label) : NULL;
+
+		tally->name = frame_string(frame, demangled ?: label);
+	}
+	return tally;
 }
 
 static int most_time_first(const void *first, const void *second)
 {
-	const struct dispatch_group *a = *(void *const *)first, *b = *(void *const *)second;
+	const struct tally *a = *(void *const *)first, *b = *(void *const *)second;
 
 	return (a->ns < b->ns) - (a->ns > b->ns);
 }
 
-struct grouping *grouping_new(const struct run_gpu *gpu, enum label by)
+/* Returns one tally for each name, since a dump may spell one kernel in two ways. */
+static GPtrArray *rank_tallies(const struct grouping *grouping, struct tally *tallies)
 {
-	const struct frame *frame = gpu->counts;
+	const struct frame *frame = grouping->gpu->counts;
 	const struct column *start = frame_find(frame, FRAME_START, NULL, NULL);
 	const struct column *end = frame_find(frame, FRAME_END, NULL, NULL);
 	/* A frame keeps each of its strings once, so their addresses tell them apart. */
-	g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
-	struct grouping *grouping = g_new(struct grouping, 1);
+	GPtrArray *ranked = g_ptr_array_new();
 
-	*grouping = (struct grouping){ gpu, by, g_ptr_array_new_with_free_func(free_group),
-				       adder_new(gpu) };
 	for (size_t row = 0; frame_has_dispatches(frame) && row < frame->nr_rows; row++) {
-		const char *label = by == BY_NOTHING ? NULL : frame_label(frame, by, row);
-		struct dispatch_group *group = g_hash_table_lookup(by_label, label);
+		struct tally *own = tally_of(grouping, tallies, row);
+		struct tally *tally = g_hash_table_lookup(by_name, own->name);
 
-		if (!group) {
-			group = group_of(grouping, by_name, label);
-			g_hash_table_insert(by_label, (char *)label, group);
+		if (!tally) {
+			tally = own;
+			g_hash_table_insert(by_name, (char *)tally->name, tally);
+			g_ptr_array_add(ranked, tally);
 		}
-		g_array_append_val(group->rows, row);
 		if (start && end)
-			group->ns += fmax(column_get(end, row) - column_get(start, row), 0);
+			tally->ns += fmax(column_get(end, row) - column_get(start, row), 0);
 	}
 	/* The sort is stable: of equals, the one that ran first stays ahead. */
-	g_ptr_array_sort(grouping->groups, most_time_first);
+	g_ptr_array_sort(ranked, most_time_first);
+	return ranked;
+}
+
+static struct dispatch_group *add_group(struct grouping *grouping, const struct tally *tally)
+{
+	struct dispatch_group *group = g_new0(struct dispatch_group, 1);
+
+	group->grouping = grouping;
+	group->has_label = tally->name;
+	group->name = tally->name;
+	if (grouping->by == BY_NOTHING)
+		group->name = "(all dispatches)";
+	else if (!tally->name)
+		group->name =
+			frame_printf(grouping->gpu->counts, "(no %s)", label_names[grouping->by]);
+	group->rows = g_array_new(false, false, sizeof(size_t));
+	group->ns = tally->ns;
+	g_ptr_array_add(grouping->groups, group);
+	return group;
+}
+
+struct grouping *grouping_new_top(const struct run_gpu *gpu, enum label by, unsigned int most)
+{
+	const struct frame *frame = gpu->counts;
+	size_t nr_labels = by == BY_NOTHING ? 0 : frame_nr_labels(frame, by);
+	g_autofree struct tally *tallies = g_new0(struct tally, nr_labels + 1);
+	g_autoptr(GHashTable) by_name = g_hash_table_new(NULL, NULL);
+	struct grouping *grouping = g_new(struct grouping, 1);
+	g_autoptr(GPtrArray) ranked = NULL;
+
+	*grouping = (struct grouping){ gpu, by, g_ptr_array_new_with_free_func(free_group),
+				       .adder = adder_new(gpu) };
+	ranked = rank_tallies(grouping, tallies);
+	grouping->nr_groups = ranked->len;
+	g_ptr_array_set_size(ranked, MIN(ranked->len, most));
+	for_each_item(const struct tally, tally, ranked)
+		g_hash_table_insert(by_name, (char *)tally->name, add_group(grouping, tally));
+
+	for (size_t row = 0; ranked->len && row < frame->nr_rows; row++) {
+		struct dispatch_group *group =
+			g_hash_table_lookup(by_name, tally_of(grouping, tallies, row)->name);
+
+		if (group)
+			g_array_append_val(group->rows, row);
+	}
 	return grouping;
+}
+
+struct grouping *grouping_new(const struct run_gpu *gpu, enum label by)
+{
+	return grouping_new_top(gpu, by, UINT_MAX);
 }
 
 void grouping_free(struct grouping *grouping)

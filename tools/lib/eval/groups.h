@@ -39,17 +39,21 @@ struct dispatch_group {
  * @gpu: that GPU; load its catalog first
  * @by: the label that tells groups apart, or BY_NOTHING
  * @groups: each struct dispatch_group, the one with the most time first
+ * @nr_groups: how many there would be if all were kept
  * @adder: makes their totals
  */
 struct grouping {
 	const struct run_gpu *gpu;
 	enum label by;
 	GPtrArray *groups;
+	unsigned int nr_groups;
 	struct adder *adder;
 };
 
 /* It has no groups if the GPU's counts are not of dispatches. */
 struct grouping *grouping_new(const struct run_gpu *gpu, enum label by);
+/* It keeps at most so many groups. The others take little memory, even if they are a million. */
+struct grouping *grouping_new_top(const struct run_gpu *gpu, enum label by, unsigned int most);
 void grouping_free(struct grouping *grouping);
 
 typedef struct grouping Grouping;

@@ -85,7 +85,7 @@ static void shorten(struct ranking *ranking)
 
 struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
 {
-	g_autoptr(Grouping) by_kernel = grouping_new(gpu, LABEL_KERNEL);
+	g_autoptr(Grouping) by_kernel = grouping_new_top(gpu, LABEL_KERNEL, RANKING_MAX);
 	g_autoptr(Grouping) whole = grouping_new(gpu, BY_NOTHING);
 	struct ranking *ranking = g_new0(struct ranking, 1);
 	struct ranked_kernel *all = &ranking->all;
@@ -100,8 +100,7 @@ struct ranking *ranking_new(const struct run_gpu *gpu, unsigned int nr_judged)
 		all->share = share_of(all->time, all->time);
 		describe(ranking, group, all);
 	}
-	ranking->nr_kernels = by_kernel->groups->len;
-	g_ptr_array_set_size(by_kernel->groups, MIN(ranking->nr_kernels, RANKING_MAX));
+	ranking->nr_kernels = by_kernel->nr_groups;
 	for_each_item(struct dispatch_group, group, by_kernel->groups) {
 		struct ranked_kernel *kernel = g_new0(struct ranked_kernel, 1);
 

@@ -107,6 +107,15 @@ uint64_t size_at(const struct column *column, size_t row)
 	return size >= 0 && size < 0x1p63 ? size : 0;
 }
 
+static bool have_gaps(const struct term *terms, unsigned int nr_terms, size_t nr_rows)
+{
+	for (const struct term *term = terms; term < terms + nr_terms; term++)
+		if (term->column->nr_values < nr_rows ||
+		    (term->start && term->start->nr_values < nr_rows))
+			return true;
+	return false;
+}
+
 /* A dispatch that lacks a count is judged by its kernel and size, and an interval by its length. */
 static void add_terms(const struct scope *scope, const struct term *terms, unsigned int nr_terms,
 		      double origin, struct frame *sums)
@@ -117,16 +126,22 @@ static void add_terms(const struct scope *scope, const struct term *terms, unsig
 	const struct column *starts = frame_find(frame, FRAME_START, NULL, NULL);
 	const struct column *ends = frame_find(frame, FRAME_END, NULL, NULL);
 	g_autoptr(Estimate) estimate = estimate_new(nr_terms);
+	bool has_gaps = have_gaps(terms, nr_terms, frame->nr_rows);
 	bool are_periods = !frame_has_dispatches(frame);
 	double covered[COLUMNS_AT_ONCE] = {}, length = 0;
 
 	for (size_t row = 0; row < frame->nr_rows; row++) {
 		uint64_t ns = size_at(ends, row) - size_at(starts, row);
-		struct launch_size *size =
-			are_periods ? estimate_size(estimate, 0, ns, 0) :
-				      estimate_size(estimate,
-						    size_at(frame->label_ids[LABEL_KERNEL], row),
-						    size_at(grids, row), size_at(workgroups, row));
+		struct launch_size *size;
+
+		/* Each size takes memory, and sizes matter only where there is a gap to fill. */
+		if (!has_gaps)
+			size = estimate_size(estimate, 0, 0, 0);
+		else if (are_periods)
+			size = estimate_size(estimate, 0, ns, 0);
+		else
+			size = estimate_size(estimate, size_at(frame->label_ids[LABEL_KERNEL], row),
+					     size_at(grids, row), size_at(workgroups, row));
 
 		estimate_add_dispatch(size);
 		length += MAX(ns, 1);

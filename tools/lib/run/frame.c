@@ -280,6 +280,11 @@ const char *frame_label(const struct frame *frame, enum label label, size_t row)
 	return get_name(frame->label_ids[label], row, frame->labels[label]);
 }
 
+size_t frame_nr_labels(const struct frame *frame, enum label label)
+{
+	return frame->labels[label]->list->len;
+}
+
 size_t frame_add_dispatch(struct frame *frame, const char *kernel, uint64_t id)
 {
 	frame_set_label(frame, LABEL_KERNEL, frame->nr_rows, kernel);

@@ -131,6 +131,7 @@ size_t frame_add_dispatch(struct frame *frame, const char *kernel, uint64_t id);
 void frame_set_label(struct frame *frame, enum label label, size_t row, const char *text);
 /* NULL if the row has none. */
 const char *frame_label(const struct frame *frame, enum label label, size_t row);
+size_t frame_nr_labels(const struct frame *frame, enum label label);
 
 /* Adds a row. Times are since the start of the run. */
 void frame_add_period(struct frame *frame, uint64_t start_ns, uint64_t end_ns);
