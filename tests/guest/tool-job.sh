@@ -9,7 +9,10 @@
 
 # shellcheck source=tests/daemon/lib.sh
 . "$(dirname "$0")/../daemon/lib.sh"
+# shellcheck source=tests/lib/chips.sh
+. "$(dirname "$0")/../lib/chips.sh"
 
+use_l2
 gpu0=$(address 0) gpu1=$(address 1)
 export gpu0 gpu1
 mkfifo go gone
@@ -17,13 +20,13 @@ mkfifo go gone
 # marks ARGUMENT...: each value's GPU and others, on one line.
 marks() {
 	amdgpu-perf stat --json -o stat.json -e SQ_WAVES "$@" >&2
-	sed -E 's/, "census".*//; s/.*"gpu": ([0-9]+), "coverage": [0-9.]+(, "others": "(.*)")?.*/\1:\3/' \
+	sed -E 's/, "census".*//; s/.*"gpu": ([0-9]+), "coverage": [0-9.]+(.*, "others": "(.*)")?.*/\1:\3/' \
 		stat.json | paste -sd ' '
 }
 
 start_feeder 1
 table=$(ROCR_VISIBLE_DEVICES=$(runtime_index 0) amdgpu-perf stat -M L2CacheHit -- \
-	bash -c 'feed 1 TCC:19=1000000 && gpu-load TCC:17=90 TCC:19=10' 2>&1)
+	bash -c "feed 1 $MISS=1000000 && gpu-load $HIT=90 $MISS=10" 2>&1)
 diag "$table"
 like "the job's line has its own hit rate" "$table" $' 0 +L2CacheHit +90 +% +100%\n'
 like "and the neighbour's GPU names it" "$table" \
