@@ -91,8 +91,8 @@ static struct dispatch_group *add_group(struct grouping *grouping, const struct 
 	if (grouping->by == BY_NOTHING)
 		group->name = "(all dispatches)";
 	else if (!tally->name)
-		group->name =
-			frame_printf(grouping->gpu->counts, "(no %s)", label_names[grouping->by]);
+		group->name = frame_printf(grouping->gpu->counts, "(no %s)",
+					   label_names[grouping->by]);
 	group->rows = g_array_new(false, false, sizeof(size_t));
 	group->ns = tally->ns;
 	g_ptr_array_add(grouping->groups, group);
