@@ -72,4 +72,4 @@ as_user() {
 	setpriv --reuid=user --regid=user --init-groups "$@"
 }
 
-forget_log
+[ "$RIG_ROUTE" = ring ] || forget_log

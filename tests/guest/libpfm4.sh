@@ -4,6 +4,7 @@
 # The patched libpfm4 finds each GPU's events, and perf and Debian's PAPI count with it.
 #
 # machines: mi200 mi100-mi300x
+# machines-all: in-tree
 # timeout: 600
 
 # shellcheck source=tests/lib/perf.sh

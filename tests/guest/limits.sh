@@ -4,6 +4,7 @@
 # The tests of faults/limits.c.
 #
 # machines: mi200
+# machines-all: in-tree
 
 paranoid=/proc/sys/kernel/perf_event_paranoid
 trap 'echo $was >$paranoid; gpu-ctl clear' EXIT

@@ -4,6 +4,7 @@
 # perf with our JSON files on MI200, against values that are worked out here.
 #
 # machines: mi200 mi200-single
+# machines-all: in-tree
 # timeout: 900
 
 # shellcheck source=tests/lib/perf.sh

@@ -5,7 +5,7 @@
 # that differs between GPUs and between instances.
 #
 # machines: mi200
-# machines-all: mi200-single mi100-mi300x
+# machines-all: mi200-single mi100-mi300x in-tree
 # timeout: 1200
 
 # shellcheck source=tests/lib/perf.sh

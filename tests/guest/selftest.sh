@@ -5,7 +5,7 @@
 #
 # machines: mi200
 # timeout: 600
-# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 mi200-lockdown
+# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 mi200-lockdown in-tree
 
 # shellcheck source=tests/daemon/lib.sh
 . "$(dirname "$0")/../daemon/lib.sh"
@@ -16,8 +16,8 @@ unsettled=(debugfs=n/a no-mirror=partly exact=partly own-index=unknown high-half
 	one-latch=unknown all-bits=unknown narrow-empty=n/a library-loads=unknown ungated=partly
 	gated=partly job-vmids=n/a desktop-waves=unknown desktop-l2=unknown)
 [ "$RIG_ROUTE" != debugfs ] || unsettled[0]=gpu-clock=n/a
+[ "$RIG_ROUTE" != ring ] || unsettled=("${unsettled[@]::8}" probes-open=n/a "${unsettled[@]:8}")
 
-forget_log
 output=$(env -u HSA_TOOLS_LIB amdgpu-perf selftest)
 is "it passes, and names its file" "$? $(tail -n 2 <<<"$output")" \
 	"0 GPUs: 2 passed, 0 failed, 0 skipped"$'\n'"The report to send is ./amdgpu-perf-selftest-1.txt"
@@ -33,13 +33,17 @@ like "the empty window is timed" "$output" 'empty window takes [0-9.]+ ms; kerne
 like "and the loads" "$output" 'ok +exact: TCP: TCP_TOTAL_READ is 6400192 for 100003 waves'
 like "every instance of every block is seen" "$output" \
 	'ok +units-count: GRBM, CPC, CPF, SPI, SQ, TA, TD, TCP, TCC, TCA'
-is "the census has no complaint" "$(news)" ""
 
-set_parameter gate never
-like "without the probes, the gate is noted, in a second file" "$(amdgpu-perf selftest --gpu 0)" \
-	'n/a +probes-open: they are not the gate; SQ_WAVES is 0 on a new queue.*1 passed.*selftest-2.txt'
-is "and the census still has no complaint" "$(news)" ""
-set_parameter gate always
+# The ring route has neither a census nor probes.
+if [ "$RIG_ROUTE" != ring ]; then
+	is "the census has no complaint" "$(news)" ""
+
+	set_parameter gate never
+	like "without the probes, the gate is noted, in a second file" "$(amdgpu-perf selftest --gpu 0)" \
+		'n/a +probes-open: they are not the gate; SQ_WAVES is 0 on a new queue.*1 passed.*selftest-2.txt'
+	is "and the census still has no complaint" "$(news)" ""
+	set_parameter gate always
+fi
 
 gpu-ctl --gpu 0 miscount
 refuses "one bad GPU fails the run" 'GPU 0:.*FAIL.*GPU 1:.*1 passed, 1 failed' amdgpu-perf selftest

@@ -4,7 +4,7 @@
 # perf list, the options of perf stat, and an idle GPU left alone.
 #
 # machines: mi200 mi200-debugfs mi200-6.12 mi200-6.1
-# machines-all: mi200-no-task-work debug
+# machines-all: mi200-no-task-work debug in-tree
 
 # shellcheck source=tests/lib/perf.sh
 . "$(dirname "$0")/../lib/perf.sh"

@@ -4,7 +4,7 @@
 # amdgpu-perf export with promtool and node_exporter, beside perf, and through faults.
 #
 # machines: mi200
-# machines-all: mi200-debugfs mi200-6.12 mi200-6.1
+# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 in-tree
 # timeout: 600
 
 # shellcheck source=tests/tool/guest.sh
@@ -71,11 +71,11 @@ is "unscaled" "$(coverage)" '100.00 100.00'
 total_becomes "the exporter saw that load too" $((64 * n))
 is "and lost nothing" "$(series event_coverage_ratio 0)" 1
 
-rig-daemon stop
+cut_off
 ok "without the daemon, the GPU is down" eventually 60 series_is up 0 0
 is "and its total stays" "$(series events_total 0)" $((64 * n))
 feed 0 "TCC:17=$other"
-rig-daemon start
+reconnect
 ok "with a new daemon it counts again" eventually 60 series_is event_recent_coverage_ratio 0 1
 feed 0 "TCC:17=$n"
 total_becomes "on top of the old total" $((96 * n))

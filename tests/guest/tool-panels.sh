@@ -5,6 +5,7 @@
 # --replay fills them exactly. The truth is what report makes of the load's own counts.
 #
 # machines: mi200
+# machines-all: in-tree
 # timeout: 900
 
 # shellcheck source=tests/tool/guest.sh

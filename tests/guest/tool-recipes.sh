@@ -4,7 +4,7 @@
 # The recipes of Documentation/admin-guide/recipes.rst, with the files of examples/.
 #
 # machines: mi200
-# machines-all: mi200-6.12 mi200-6.1 mi200-no-task-work
+# machines-all: mi200-6.12 mi200-6.1 mi200-no-task-work in-tree
 
 # shellcheck source=tests/tool/guest.sh
 . "$(dirname "$0")/../tool/guest.sh"

@@ -4,7 +4,7 @@
 # Counting beside the exporter, which gives way, and beside perf, which does not.
 #
 # machines: mi200
-# machines-all: mi200-debugfs
+# machines-all: mi200-debugfs in-tree
 
 # shellcheck source=tests/tool/guest.sh
 . "$(dirname "$0")/../tool/guest.sh"

@@ -4,7 +4,7 @@
 # amdgpu-perf list and stat against known loads.
 #
 # machines: mi200
-# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 mi200-no-task-work
+# machines-all: mi200-debugfs mi200-6.12 mi200-6.1 mi200-no-task-work in-tree
 
 # shellcheck source=tests/tool/guest.sh
 . "$(dirname "$0")/../tool/guest.sh"
@@ -80,12 +80,13 @@ kill $!
 wait $! 2>/dev/null
 is "SIGTERM ends the command, and the count is whole" "$? $(jq .value stat.json)" "143 $hits"
 
-values -g 0 -e TCC_HIT bash -c "feed 0 TCC:17=$n; cat $PMUS/amdgpu_tcc_0/sync; rig-daemon stop
+values -g 0 -e TCC_HIT bash -c "feed 0 TCC:17=$n; await_sample 0; cut_off
 	sleep 1" >/dev/null 2>&1
 is "a count that lost its daemon is not called whole" "$(jq '.coverage < 1' stat.json)" true
-refuses "without the daemon the cure is named" 'systemctl start amdgpu-perfd' \
-	amdgpu-perf stat -e TCC_HIT true
-rig-daemon start
+cure='systemctl start amdgpu-perfd'
+[ "$RIG_ROUTE" != ring ] || cure='amdgpu does not offer the counters.*see dmesg'
+refuses "without a way to the GPU, the cure is named" "$cure" amdgpu-perf stat -e TCC_HIT true
+reconnect
 stop_feeders
 
 paranoid=$(</proc/sys/kernel/perf_event_paranoid)

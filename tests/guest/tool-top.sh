@@ -4,6 +4,7 @@
 # amdgpu-perf top in tmux, with the figures on its screen checked against a steady load.
 #
 # machines: mi200
+# machines-all: in-tree
 # timeout: 600
 
 # shellcheck source=tests/tool/guest.sh
@@ -102,9 +103,9 @@ shows "a tiny one says so" 'Too narrow'
 resize 120 50
 shows "a large one has the graphs back" 'GPU 0.*scale 0 to 100.*GPU 1.*q quit'
 
-rig-daemon stop
+cut_off
 shows "without the daemon it says why" 'GPUBusy +- % +the GPU or amdgpu-perfd is gone'
-rig-daemon start
+reconnect
 shows "and carries on with a new one" 'GPUBusy +~?60(\.00)? %'
 terminal send-keys q
 quitting=yes

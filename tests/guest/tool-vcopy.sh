@@ -4,6 +4,7 @@
 # FETCH_SIZE of an 8 MiB copy, as rocprof recorded it on real MI100, MI200 and MI300X.
 #
 # machines: mi200 mi100-mi300x
+# machines-all: in-tree
 
 # shellcheck source=tests/tool/guest.sh
 . "$(dirname "$0")/../tool/guest.sh"

@@ -3,7 +3,7 @@
 #
 # The tutorial's commands work as they stand on its page, and show what it says.
 #
-# machines-all: record
+# machines-all: record in-tree
 # options: --hip
 # timeout: 900
 

@@ -78,6 +78,25 @@ unbind() {
 	echo "$1" >/sys/bus/pci/drivers/amdgpu/unbind
 }
 
+# cut_off: takes the driver's way to every GPU away, be it the daemon or amdgpu's auxiliary device.
+cut_off() {
+	local device
+
+	[ "$RIG_ROUTE" = ring ] || { rig-daemon stop; return; }
+	for device in /sys/bus/auxiliary/devices/amdgpu.counters.*; do
+		echo "${device##*/}" >"$device/driver/unbind"
+	done
+}
+
+reconnect() {
+	local device
+
+	for device in /sys/bus/auxiliary/devices/amdgpu.counters.*; do
+		[ ! -e "$device" ] || echo "${device##*/}" >/sys/bus/auxiliary/drivers_probe
+	done
+	rig-daemon start
+}
+
 # state_is GPU STATE
 state_is() {
 	[ "$(<"$PMUS/amdgpu_grbm_$1/state")" = "$2" ]
@@ -102,6 +121,7 @@ await_sample() {
 
 	if [ -e "$file" ]; then read -r <"$file"; else test-sync "$1"; fi
 } 2>/dev/null
+export -f await_sample cut_off
 
 # Makes each batch take 30 ms, while the GPU's other work goes on at full speed.
 slow_batches() {
