@@ -29,7 +29,7 @@ is "the GPU counts again after each reset" $i "$resets"
 
 begun=$(resets_begun)
 strike reset 0 &
-eventually 60 eval "[ \$(resets_begun) -gt $begun ]"
+ok "a reset begins" eventually 60 eval "[ \$(resets_begun) -gt $begun ]"
 kill "$reader"
 wait
 ok "KFD's lock comes back when the last event has closed during a reset" \

@@ -60,7 +60,8 @@ if [[ $chip = gfx1* ]]; then
 	await_sample 0
 	echo auto >"$level" && echo profile_standard >"$level"
 	stop_perf blinking
-	unlike "a moment at another power level marks the count" "$(column 5 blinking.csv)" '^100'
+	like "a moment at another power level marks the count" "$(column 5 blinking.csv)" \
+		'^[0-9]{1,2}\.'
 	is "and the clocks are let go all the same" "$(<"$level")" auto
 fi
 
